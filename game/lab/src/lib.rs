@@ -1,0 +1,1 @@
+//! Virtual networks, tournaments and benchmarks for Moonspire.

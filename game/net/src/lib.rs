@@ -1,0 +1,1 @@
+//! The peer-to-peer protocol that keeps one log of inputs through changes of host.

@@ -1,0 +1,1 @@
+//! A Moonspire peer: Bevy plugins without a window.

@@ -1,0 +1,1 @@
+//! Moonspire's replay files and links.

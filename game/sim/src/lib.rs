@@ -1,0 +1,1 @@
+//! The rules of Moonspire, as a deterministic function of inputs.

@@ -1,0 +1,1 @@
+//! What a Moonspire player sees, hears and presses.

@@ -1,0 +1,1 @@
+//! Rooms, WebRTC signalling and a packet relay, in matchbox's protocol.
