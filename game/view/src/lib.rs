@@ -1,1 +1,63 @@
 //! What a Moonspire player sees, hears and presses.
+//!
+//! The view only reads the match: all it gives back is the local player's input and commands.
+//! Drawing and the page's entry points compile for wasm alone. The rest is plain Rust that native
+//! tests reach.
+
+pub mod camera;
+pub mod connect;
+pub mod controls;
+pub mod debug;
+pub mod figure;
+pub mod hud;
+pub mod lesson;
+pub mod lobby;
+pub mod overlay;
+pub mod render;
+pub mod scene;
+pub mod shell;
+pub mod sound;
+pub mod viewer;
+
+use bevy::prelude::*;
+
+/// The order of one frame's work, in `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ViewSet {
+    /// Chooses the states to show, from the live match or a replay.
+    Source,
+    /// Derives what the later sets share from those states.
+    Scene,
+    Camera,
+    Pose,
+    Effects,
+    Hud,
+    Draw,
+}
+
+/// Adds the whole view to an app that already has a peer and [`shell::Options`].
+pub fn plugin(app: &mut App) {
+    use ViewSet::*;
+    app.configure_sets(
+        Update,
+        (Source, Scene, Camera, Pose, Effects, Hud, Draw).chain(),
+    );
+    app.add_plugins((
+        shell::plugin,
+        scene::plugin,
+        viewer::plugin,
+        camera::plugin,
+        controls::plugin,
+        figure::plugin,
+        sound::plugin,
+        overlay::plugin,
+        hud::plugin,
+        lesson::plugin,
+        connect::plugin,
+        lobby::plugin,
+        debug::plugin,
+    ));
+    if app.world().resource::<shell::Options>().draws() {
+        app.add_plugins(render::plugin);
+    }
+}

@@ -1,1 +1,45 @@
-fn main() {}
+//! `cargo xtask`: the one entry point for people and CI.
+
+mod balance;
+mod bundle;
+mod determinism;
+mod networks;
+mod setup;
+mod shell;
+mod shots;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Builds, runs and tests Moonspire")]
+enum Task {
+    /// Build the page alone
+    Bundle(bundle::Args),
+    /// Check that the committed replays give the same bits on native and wasm
+    Determinism(determinism::Args),
+    /// Play bot tournaments and print how the strengths and strategies fare
+    Balance(balance::Args),
+    /// Render fixed scenes to pictures
+    Shots(shots::Args),
+    /// Run the slow tests across NATs and proxies, in network namespaces
+    Networks(networks::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Bundle(args) => bundle::run(args),
+        Task::Determinism(args) => determinism::run(args),
+        Task::Balance(args) => balance::run(args),
+        Task::Shots(args) => shots::run(args),
+        Task::Networks(args) => networks::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

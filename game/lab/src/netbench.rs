@@ -1,0 +1,1 @@
+//! Our protocol beside ggrs's.

@@ -1,0 +1,1 @@
+//! Packets over matchbox WebRTC data channels.

@@ -1,0 +1,5 @@
+//! The debug menu's calls.
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(_app: &mut App) {}

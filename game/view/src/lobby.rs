@@ -1,0 +1,5 @@
+//! The lobby's calls.
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(_app: &mut App) {}

@@ -1,0 +1,5 @@
+//! Draws the picture.
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(_app: &mut App) {}

@@ -1,0 +1,15 @@
+//! The seam between the Bevy app and the page around it.
+
+mod bridge;
+#[cfg(target_arch = "wasm32")]
+mod exports;
+mod options;
+
+use bevy::prelude::*;
+
+pub use bridge::{CallError, OnCall, Outbox, call};
+pub use options::Options;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Outbox>();
+}

@@ -1,0 +1,5 @@
+//! Plays replays.
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(_app: &mut App) {}

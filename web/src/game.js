@@ -1,0 +1,181 @@
+// Loads the wasm module, keeps it ticking and drawing, and carries calls and events to and from it.
+
+import { download } from "./download.js";
+import { setStatusSource } from "./status.js";
+
+/**
+ * @typedef {object} Options
+ * @property {string} name The player's name.
+ * @property {string | null} [seat_secret] The secret that reclaims a seat, from the "seat.secret" event.
+ * @property {Record<string, string>} query The switches in the page's address.
+ */
+
+/**
+ * What `game/view/src/shell/exports.rs` exports.
+ * @typedef {object} Wasm
+ * @property {(init: {module_or_path: Response}) => Promise<{memory: WebAssembly.Memory}>} default
+ * @property {(options: string, onPanic: (message: string) => void) => void} start
+ * @property {(nowMs: number) => void} tick
+ * @property {() => void} frame
+ * @property {(topic: string, json: string) => string} call
+ * @property {() => string | undefined} takeEvents
+ */
+
+/**
+ * The running game. Besides the module's own events it emits "panic" with a message, once, and
+ * "frame" before each frame, with the time in milliseconds.
+ */
+export class Game {
+  /** @type {Map<string, Set<(value: any) => void>>} */
+  #listeners = new Map();
+  /** @type {[string, unknown][]} */
+  #undelivered = [];
+  #delivering = false;
+  #wasm;
+
+  /**
+   * Why the module stopped, once it has. Calls then return `undefined`.
+   * @type {string | null}
+   */
+  panic = null;
+
+  /** Main-thread milliseconds spent in the module since it started, and the frames made. */
+  work = { tickMs: 0, frameMs: 0, frames: 0 };
+
+  /**
+   * @param {Wasm} wasm
+   * @param {WebAssembly.Memory} memory
+   * @param {Options} options
+   */
+  constructor(wasm, memory, options) {
+    this.#wasm = wasm;
+    this.memory = memory;
+    wasm.start(JSON.stringify(options), (message) => this.#die(message));
+  }
+
+  /**
+   * Runs the Rust system registered for `topic`. Throws if there is none, or it cannot read `value`.
+   * @param {string} topic
+   * @param {unknown} [value]
+   * @returns {any}
+   */
+  call(topic, value = null) {
+    const answer = this.#enter(() => this.#wasm.call(topic, JSON.stringify(value)));
+    return answer === undefined ? undefined : JSON.parse(answer);
+  }
+
+  /**
+   * @param {string} topic
+   * @param {(value: any) => void} listener
+   * @returns {() => void} Stops listening.
+   */
+  on(topic, listener) {
+    const listeners = this.#listeners.get(topic) ?? new Set();
+    this.#listeners.set(topic, listeners.add(listener));
+    return () => void listeners.delete(listener);
+  }
+
+  /** Starts the match's timer and the frames. The first of each comes in a later task. */
+  run() {
+    const ticker = new Worker(new URL("./ticker.js", import.meta.url));
+    ticker.onmessage = () => {
+      if (this.panic === null) ticker.postMessage(null);
+      this.#tick();
+    };
+    ticker.postMessage(null);
+    requestAnimationFrame(this.#frame);
+
+    // Both tick at once: a host's handover must leave before the page is frozen or gone.
+    const tellPresence = (/** @type {string} */ presence) => {
+      this.call("peer.presence", presence);
+      this.#tick();
+    };
+    document.addEventListener("visibilitychange", () => tellPresence(document.visibilityState));
+    addEventListener("pagehide", (event) => tellPresence(event.persisted ? "hidden" : "leaving"));
+    if (document.hidden) setTimeout(() => tellPresence(document.visibilityState));
+  }
+
+  #tick() {
+    const startMs = performance.now();
+    this.#enter(() => this.#wasm.tick(startMs));
+    this.work.tickMs += performance.now() - startMs;
+  }
+
+  #frame = (/** @type {number} */ timeMs) => {
+    if (this.panic !== null) return;
+    requestAnimationFrame(this.#frame);
+    this.#deliver([["frame", timeMs]]);
+    this.#tick();
+    const startMs = performance.now();
+    this.#enter(() => this.#wasm.frame());
+    this.work.frameMs += performance.now() - startMs;
+    this.work.frames += 1;
+  };
+
+  /**
+   * Runs `work` inside the module, then delivers the events it raised.
+   * @template T
+   * @param {() => T} work
+   * @returns {T | undefined}
+   */
+  #enter(work) {
+    if (this.panic !== null) return undefined;
+    try {
+      const result = work();
+      const events = this.#wasm.takeEvents();
+      if (events !== undefined) this.#deliver(JSON.parse(events));
+      return result;
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) this.#die(error.message);
+      if (this.panic === null) throw error;
+      return undefined;
+    }
+  }
+
+  /**
+   * Events raised by a listener's own calls wait their turn, so all arrive in order.
+   * @param {[string, unknown][]} events
+   */
+  #deliver(events) {
+    this.#undelivered.push(...events);
+    if (this.#delivering) return;
+    this.#delivering = true;
+    for (let event; (event = this.#undelivered.shift()); ) {
+      for (const listener of this.#listeners.get(event[0]) ?? []) {
+        try {
+          listener(event[1]);
+        } catch (error) {
+          reportError(error);
+        }
+      }
+    }
+    this.#delivering = false;
+  }
+
+  /** @param {string} message */
+  #die(message) {
+    if (this.panic !== null) return;
+    this.panic = message;
+    console.error(message);
+    queueMicrotask(() => this.#deliver([["panic", message]]));
+  }
+}
+
+/**
+ * Downloads and starts the game. Listeners added as soon as it resolves miss no event.
+ * @param {object} request
+ * @param {Options} request.options
+ * @param {(loadedBytes: number) => void} request.onProgress Bytes of wasm so far, decompressed.
+ * @returns {Promise<Game>}
+ */
+export async function loadGame({ options, onProgress }) {
+  const [wasm, response] = await Promise.all([
+    /** @type {Promise<Wasm>} */ (import(new URL("./moonspire.js", import.meta.url).href)),
+    download(new URL("./moonspire_bg.wasm", import.meta.url), onProgress),
+  ]);
+  const { memory } = await wasm.default({ module_or_path: response });
+  const game = new Game(wasm, memory, options);
+  setStatusSource(game);
+  game.run();
+  return game;
+}

@@ -1,0 +1,2 @@
+/** @param {import("../game.js").Game} _game */
+export function install(_game) {}

@@ -1,0 +1,90 @@
+//! Builds the page: the wasm module, its bindings, and the files in `web/`.
+
+mod compress;
+mod layout;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::setup::{self, WASM_TARGET};
+use crate::shell::{self, command};
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// Build it as it ships: as small as it gets, and precompressed. Takes minutes
+    #[arg(long)]
+    pub release: bool,
+    /// Keep the wasm of the last build, when only `web/` has changed
+    #[arg(long)]
+    pub web_only: bool,
+    /// Where to put it [default: page or page-release, in the target directory]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    println!("{}", build(&args)?.display());
+    Ok(())
+}
+
+/// Builds the page, and returns its directory.
+pub fn build(args: &Args) -> Result<PathBuf> {
+    let (profile, default_out) = if args.release {
+        ("web-release", "page-release")
+    } else {
+        ("web", "page")
+    };
+    let built = shell::target_dir().join(WASM_TARGET).join(profile);
+    let bindings = built.join("bindings");
+    if !args.web_only || !bindings.is_dir() {
+        setup::wasm_target()?;
+        eprintln!("Building the game for the browser");
+        shell::run(
+            command("cargo build --package moonspire-view --bin moonspire-view").args([
+                "--target",
+                WASM_TARGET,
+                "--profile",
+                profile,
+            ]),
+        )?;
+        bind(&built.join("moonspire-view.wasm"), &bindings, args.release)?;
+    }
+
+    let mut page = layout::assemble(&shell::root().join("web"), &bindings)?;
+    if args.release {
+        eprintln!("Compressing the page");
+        compress::add_compressed(&mut page, &built.join("compressed"))?;
+    }
+    let out = args
+        .out
+        .clone()
+        .unwrap_or(shell::target_dir().join(default_out));
+    layout::write(&page, &out)
+        .with_context(|| format!("cannot write the page to {}", out.display()))?;
+    Ok(out)
+}
+
+/// Runs wasm-bindgen, unless the module is the one that it last ran on.
+fn bind(module: &Path, out: &Path, release: bool) -> Result<()> {
+    let stamp = out.with_extension("stamp");
+    let digest = layout::digest([fs::read(module)?.as_slice()]);
+    if out.is_dir() && fs::read_to_string(&stamp).is_ok_and(|last| last == digest) {
+        return Ok(());
+    }
+    eprintln!("Writing its JavaScript bindings");
+    if out.is_dir() {
+        fs::remove_dir_all(out)?;
+    }
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(module)
+        .out_name("moonspire")
+        .web(true)?
+        .typescript(false)
+        .demangle(!release)
+        .remove_name_section(release)
+        .remove_producers_section(true)
+        .generate(out)?;
+    Ok(fs::write(stamp, digest)?)
+}
