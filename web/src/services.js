@@ -1,0 +1,85 @@
+// What the page gives to each feature's `install(game, services)`.
+
+import { signal } from "./signal.js";
+import { between, createSettings, oneOf } from "./settings.js";
+import { deviceStore } from "./storage.js";
+import { createFailures } from "./ui/failure.js";
+import { createMenus } from "./ui/menus.js";
+import { createPanel } from "./ui/panel.js";
+import { createToasts } from "./ui/toasts.js";
+import { defineName } from "./names.js";
+
+/**
+ * @template T
+ * @typedef {import("./signal.js").Signal<T>} Signal
+ */
+
+/**
+ * The room that this tab is in, and the ways into another. The promises reject with an `Error`
+ * whose message is a sentence for the player.
+ * @typedef {object} Room
+ * @property {string | null} code `null` until there is one.
+ * @property {string | null} link The invite link.
+ * @property {"connecting" | "online" | "offline"} service Whether friends can reach the room now.
+ * @property {boolean} [isPublic]
+ * @property {(typed: string) => Promise<void>} join Takes a code or link as a person gives it.
+ * @property {() => Promise<void>} create Leaves for a fresh private room.
+ * @property {() => Promise<void>} quickPlay
+ */
+
+/** @typedef {ReturnType<typeof createServices>} Services */
+
+const DEFAULT_VOLUME = 0.8;
+
+/** @param {URLSearchParams} query */
+export function createServices(query) {
+  const settings = createSettings(deviceStore);
+  const menus = createMenus();
+  const { toast, announce } = createToasts();
+  const motion = settings.define("motion", "system", oneOf("system", "reduced", "full"));
+  return {
+    /** The page's query switches. */
+    query,
+    settings,
+    /** The player's name. */
+    name: defineName(settings, query.get("name")),
+    volume: settings.define("sound.volume", DEFAULT_VOLUME, between(0, 1)),
+    muted: settings.define("sound.muted", /** @type {boolean} */ (false)),
+    motion,
+    /** The `motion` setting, with "system" resolved. */
+    reducedMotion: followMotion(motion),
+    /** Set by connect/, with a new object on every change. */
+    room: signal(/** @type {Room | null} */ (null)),
+    /** Set by controls/: what the player last touched, and what its shortcuts are called. */
+    device: signal(/** @type {Device} */ ({ kind: guessDevice() })),
+    toast,
+    announce,
+    ...createFailures(menus),
+    panel: createPanel(menus),
+    menus,
+  };
+}
+
+/**
+ * @typedef {object} Device
+ * @property {"keyboard" | "gamepad" | "touch"} kind
+ * @property {string} [ready] The name of the key or button that readies up.
+ * @property {string} [menu] The name of the key or button that opens the menu.
+ */
+
+/** @returns {Device["kind"]} */
+function guessDevice() {
+  return matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
+}
+
+/** @param {Signal<string>} motion */
+function followMotion(motion) {
+  const system = matchMedia("(prefers-reduced-motion: reduce)");
+  const reduced = signal(false);
+  const update = () =>
+    reduced.set(motion.get() === "system" ? system.matches : motion.get() === "reduced");
+  system.addEventListener("change", update);
+  motion.watch(update);
+  reduced.watch((value) => document.documentElement.classList.toggle("reduced-motion", value));
+  return reduced;
+}

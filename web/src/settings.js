@@ -1,0 +1,94 @@
+// Settings that outlive the page: `{ "version": 1, "values": { "sound.volume": 0.8 } }`.
+// Each is checked alone, so one damaged value costs only itself. Keys that this build does not
+// know are kept, so an older tab never erases what a newer one saved.
+
+import { signal } from "./signal.js";
+import { isRecord } from "./storage.js";
+
+export const SETTINGS_KEY = "moonspire.settings";
+const VERSION = 1;
+
+/**
+ * @typedef {object} Settings
+ * @property {<T>(key: string, fallback: T, accepts?: (value: any) => boolean)
+ *   => import("./signal.js").Signal<T>} define The setting of that name. A stored value of another
+ *   type than `fallback`, or one that `accepts` refuses, reads as `fallback`. Defining a key twice
+ *   gives the same setting.
+ * @property {() => Record<string, unknown>} all
+ * @property {() => void} reset Puts every setting back to its default.
+ * @property {import("./signal.js").Signal<boolean>} saving False once a change could not be kept.
+ */
+
+/**
+ * @param {import("./storage.js").Store} store
+ * @returns {Settings}
+ */
+export function createSettings(store) {
+  /** @type {Map<string, { setting: import("./signal.js").Signal<any>, fallback: unknown }>} */
+  const defined = new Map();
+  const saving = signal(true);
+
+  /** @returns {Record<string, unknown>} */
+  function storedValues() {
+    const stored = store.read(SETTINGS_KEY);
+    return isRecord(stored) && stored.version === VERSION && isRecord(stored.values)
+      ? stored.values
+      : {};
+  }
+
+  /** @type {(key: string, value: unknown) => void} */
+  function save(key, value) {
+    const stored = store.read(SETTINGS_KEY);
+    const fromNewerBuild = isRecord(stored) && stored.version > VERSION;
+    const values = { ...storedValues(), [key]: value };
+    saving.set(!fromNewerBuild && store.write(SETTINGS_KEY, { version: VERSION, values }));
+  }
+
+  return {
+    saving,
+    define(key, fallback, accepts = () => true) {
+      const known = defined.get(key);
+      if (known) return known.setting;
+      /** @type {(value: unknown) => boolean} */
+      const valid = (value) => {
+        try {
+          return kindOf(value) === kindOf(fallback) && accepts(value);
+        } catch {
+          return false;
+        }
+      };
+      const stored = /** @type {any} */ (storedValues()[key]);
+      const current = signal(valid(stored) ? stored : fallback);
+      const setting = {
+        ...current,
+        set(/** @type {any} */ value) {
+          if (!valid(value)) return;
+          // A default is left unwritten, so that a better default reaches everyone.
+          save(key, value === fallback ? undefined : value);
+          current.set(value);
+        },
+      };
+      defined.set(key, { setting, fallback });
+      return setting;
+    },
+    all: () => Object.fromEntries([...defined].map(([key, { setting }]) => [key, setting.get()])),
+    reset() {
+      for (const { setting, fallback } of defined.values()) setting.set(fallback);
+    },
+  };
+}
+
+/** @param {unknown} value */
+function kindOf(value) {
+  if (value === null || Number.isNaN(value)) return "nothing";
+  return Array.isArray(value) ? "array" : typeof value;
+}
+
+/** @type {(least: number, most: number) => (value: number) => boolean} */
+export const between = (least, most) => (value) => value >= least && value <= most;
+
+/** @type {(...allowed: unknown[]) => (value: unknown) => boolean} */
+export const oneOf =
+  (...allowed) =>
+  (value) =>
+    allowed.includes(value);
