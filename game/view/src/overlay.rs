@@ -1,5 +1,141 @@
-//! Flat drawing over the picture.
+//! Everything flat that is drawn over the world: text, icons and shapes, and debug lines.
+//!
+//! Systems in the `Hud` set paint on the [`Overlay`], later calls on top. It is wiped at the start of
+//! each frame. The renderer draws [`Overlay::vertices`] in one call, textured by the [`Atlas`].
 
-use bevy::prelude::*;
+mod atlas;
+#[cfg(target_arch = "wasm32")]
+mod canvas;
+mod geometry;
+pub mod icons;
+mod shapes;
+mod text;
 
-pub(crate) fn plugin(_app: &mut App) {}
+use bevy::prelude::{App, First, ResMut, Resource};
+use bytemuck::{Pod, Zeroable};
+use moonspire_sim::glam::{Vec2, Vec3};
+
+pub use atlas::Atlas;
+pub use geometry::{Area, Colour, Insets};
+pub use icons::Icon;
+pub use text::{Align, TextStyle};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Overlay>()
+        .add_systems(First, |mut overlay: ResMut<Overlay>| overlay.wipe());
+}
+
+/// One corner of a triangle. Its colour is `atlas(uv) * colour`; both have premultiplied alpha.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// CSS pixels from the top left.
+    pub position: [f32; 2],
+    /// From 0 to 1 across the atlas.
+    pub uv: [f32; 2],
+    /// sRGB.
+    pub colour: [u8; 4],
+}
+
+/// A debug line in the world, drawn over it.
+#[derive(Clone, Copy, Debug)]
+pub struct WorldLine {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub colour: Colour,
+}
+
+/// This frame's flat drawing.
+#[derive(Resource)]
+pub struct Overlay {
+    /// The canvas, in CSS pixels.
+    pub size: Vec2,
+    /// Device pixels to a CSS pixel.
+    pub pixel_ratio: f32,
+    /// What notches and rounded corners take from each side.
+    pub insets: Insets,
+    pub atlas: Atlas,
+    /// A triangle list, in drawing order and of either winding.
+    pub vertices: Vec<Vertex>,
+    pub lines: Vec<WorldLine>,
+    /// The text painted this frame, for checks that have no picture.
+    pub words: Vec<String>,
+    opacity: f32,
+}
+
+impl Default for Overlay {
+    fn default() -> Self {
+        Self {
+            size: Vec2::new(1280.0, 720.0),
+            pixel_ratio: 1.0,
+            insets: Insets::default(),
+            atlas: Atlas::default(),
+            vertices: Vec::new(),
+            lines: Vec::new(),
+            words: Vec::new(),
+            opacity: 1.0,
+        }
+    }
+}
+
+impl Overlay {
+    /// The part of the canvas that is clear of notches.
+    pub fn safe_area(&self) -> Area {
+        Area {
+            min: Vec2::new(self.insets.left, self.insets.top),
+            max: self.size - Vec2::new(self.insets.right, self.insets.bottom),
+        }
+    }
+
+    /// Paints a group at an opacity, or not at all if it would be invisible.
+    pub fn faded(&mut self, opacity: f32, paint: impl FnOnce(&mut Self)) {
+        let outer = self.opacity;
+        self.opacity *= opacity.clamp(0.0, 1.0);
+        if self.opacity > 0.004 {
+            paint(self);
+        }
+        self.opacity = outer;
+    }
+
+    /// Paints a group, then scales it about `pivot`. Animate with this rather than with a text's or
+    /// an icon's size, since every size takes its own room in the atlas.
+    pub fn scaled(&mut self, pivot: Vec2, scale: f32, paint: impl FnOnce(&mut Self)) {
+        self.transformed(pivot, Vec2::new(scale, 0.0), paint);
+    }
+
+    /// Paints a group, then turns it clockwise about `pivot`.
+    pub fn turned(&mut self, pivot: Vec2, radians: f32, paint: impl FnOnce(&mut Self)) {
+        self.transformed(pivot, Vec2::from_angle(radians), paint);
+    }
+
+    fn transformed(&mut self, pivot: Vec2, rotor: Vec2, paint: impl FnOnce(&mut Self)) {
+        let first = self.vertices.len();
+        paint(self);
+        for vertex in &mut self.vertices[first..] {
+            vertex.position = (pivot + rotor.rotate(Vec2::from(vertex.position) - pivot)).into();
+        }
+    }
+
+    pub fn world_line(&mut self, from: Vec3, to: Vec3, colour: Colour) {
+        self.lines.push(WorldLine { from, to, colour });
+    }
+
+    fn wipe(&mut self) {
+        self.vertices.clear();
+        self.lines.clear();
+        self.words.clear();
+        self.atlas.start_frame();
+    }
+
+    fn vertex(&self, position: Vec2, uv: Vec2, colour: Colour) -> Vertex {
+        Vertex {
+            position: position.into(),
+            uv: uv.into(),
+            colour: colour.faded(self.opacity).premultiplied(),
+        }
+    }
+
+    fn quad(&mut self, [a, b, c, d]: [Vertex; 4]) {
+        self.vertices.extend([a, b, c, a, c, d]);
+    }
+}
