@@ -1,0 +1,40 @@
+import { chromium } from "playwright-core";
+
+import { findProgram } from "./programs.js";
+
+const CHROMIUM_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-quic",
+  "--disable-sync",
+  // Names from multicast DNS resolve slowly or never in a namespace.
+  "--disable-features=WebRtcHideLocalIpsWithMdns,Translate,MediaRouter,OptimizationHints",
+  "--enable-unsafe-swiftshader",
+  "--use-angle=swiftshader",
+];
+
+/** A Playwright browser until the test ends. Its added `kill()` lets no page say goodbye. */
+export async function launchChromium(t, { args = [], ...options } = {}) {
+  const server = await chromium.launchServer({
+    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    args: [...CHROMIUM_FLAGS, ...args],
+    host: "127.0.0.1",
+    ...options,
+  });
+  const kill = () => server.kill();
+  t.after(kill);
+  return Object.assign(await chromium.connect(server.wsEndpoint()), { kill });
+}
+
+/** A Puppeteer browser until the test ends. Headless Firefox may have no WebGL. */
+export async function launchFirefox(t) {
+  const { default: puppeteer } = await import("puppeteer-core");
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
+    extraPrefsFirefox: { "media.peerconnection.ice.obfuscate_host_addresses": false },
+    timeout: 120_000,
+  });
+  t.after(() => browser.close());
+  return browser;
+}
