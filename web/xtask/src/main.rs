@@ -3,10 +3,13 @@
 mod balance;
 mod bundle;
 mod determinism;
+mod dist;
 mod networks;
+mod play;
 mod setup;
 mod shell;
 mod shots;
+mod test;
 
 use std::process::ExitCode;
 
@@ -15,6 +18,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Builds, runs and tests Moonspire")]
 enum Task {
+    /// Build the game, serve it, and print the link
+    Play(play::Args),
+    /// Run the linters and all the tests
+    Test(test::Args),
+    /// Build one program with the page inside it, and the page for a static host
+    Dist(dist::Args),
     /// Build the page alone
     Bundle(bundle::Args),
     /// Check that the committed replays give the same bits on native and wasm
@@ -29,6 +38,9 @@ enum Task {
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Play(args) => play::run(args),
+        Task::Test(args) => test::run(args),
+        Task::Dist(args) => dist::run(args),
         Task::Bundle(args) => bundle::run(args),
         Task::Determinism(args) => determinism::run(args),
         Task::Balance(args) => balance::run(args),

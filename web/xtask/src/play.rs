@@ -1,0 +1,86 @@
+//! Builds the game and serves it.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command};
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{bundle, shell};
+
+const WATCHED_DIRS: [&str; 3] = ["assets", "game", "web"];
+const WATCH_PERIOD: Duration = Duration::from_millis(400);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Rebuild after each edit; a page opened with `?watch` then reloads where it was
+    #[arg(long)]
+    watch: bool,
+    /// Serve the page as it ships: a fraction of the download, and minutes to build
+    #[arg(long, conflicts_with = "watch")]
+    release: bool,
+    /// Passed on to `moonspire serve`, such as `--lan` or `--bind ADDRESS`
+    #[arg(
+        trailing_var_arg = true,
+        allow_hyphen_values = true,
+        value_name = "SERVE_FLAGS"
+    )]
+    serve_flags: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let how = bundle::Args {
+        release: args.release,
+        ..Default::default()
+    };
+    let page = bundle::build(&how)?;
+    eprintln!("Building the server");
+    let mut server = Command::new(shell::build_program("moonspire")?);
+    server
+        .arg("serve")
+        .arg("--page")
+        .arg(page)
+        .args(args.serve_flags);
+    eprintln!("Open this link to play. Ctrl-C stops the server.");
+    let mut server = server.spawn().context("cannot start the server")?;
+    if args.watch {
+        eprintln!("Add ?watch to it, and the page reloads after each edit.");
+        rebuild_while_serving(&mut server, &how)?;
+    }
+    ensure!(server.wait()?.success(), "the server stopped");
+    Ok(())
+}
+
+fn rebuild_while_serving(server: &mut Child, how: &bundle::Args) -> Result<()> {
+    let last_edit = || {
+        WATCHED_DIRS
+            .iter()
+            .filter_map(|dir| last_edit_in(&shell::root().join(dir)))
+            .max()
+    };
+    let mut built = last_edit();
+    while server.try_wait()?.is_none() {
+        sleep(WATCH_PERIOD);
+        let edited = last_edit();
+        if edited != built {
+            built = edited;
+            match bundle::build(how) {
+                Ok(_) => eprintln!("Rebuilt"),
+                Err(error) => eprintln!("Still serving the last good build: {error:#}"),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A directory's own time counts too, which is how a deleted file is noticed.
+fn last_edit_in(path: &Path) -> Option<SystemTime> {
+    let inside = fs::read_dir(path).into_iter().flatten().flatten();
+    inside
+        .filter_map(|entry| last_edit_in(&entry.path()))
+        .chain(path.metadata().and_then(|file| file.modified()).ok())
+        .max()
+}
