@@ -1,0 +1,153 @@
+//! Reads the glTF files in `assets/`, which are compiled into the program.
+
+use std::collections::BTreeMap;
+
+use gltf::{Gltf, Primitive};
+use moonspire_sim::glam::{Mat4, Vec3};
+
+use super::look::LOOKS;
+use super::mesh::{Mesh, Meshes, Vertex};
+use super::skeleton::{JOINT_NAMES, Skeleton};
+
+const FIGHTER: &[u8] = include_bytes!("../../../../assets/fighter.glb");
+const CRESTS: &[u8] = include_bytes!("../../../../assets/crests.glb");
+const SWORD: &[u8] = include_bytes!("../../../../assets/sword.glb");
+
+#[derive(Debug, thiserror::Error)]
+enum ModelError {
+    #[error("a model is not valid glTF: {0}")]
+    Gltf(#[from] gltf::Error),
+    #[error("a model has no {0}")]
+    Missing(&'static str),
+    #[error("a model's joints are not those listed in figure/skeleton.rs")]
+    WrongJoints,
+    #[error("the mesh {0} has more than 65,536 vertices")]
+    TooLarge(&'static str),
+}
+
+/// The models that ship. Only a broken build can make this panic, and every test of a pose calls it.
+pub(super) fn built_in() -> (Meshes, Skeleton) {
+    read(FIGHTER, CRESTS, SWORD).unwrap_or_else(|error| panic!("assets/: {error}"))
+}
+
+fn read(fighter: &[u8], crests: &[u8], sword: &[u8]) -> Result<(Meshes, Skeleton), ModelError> {
+    let (fighter, crests) = (Gltf::from_slice(fighter)?, Gltf::from_slice(crests)?);
+    let mut meshes = Meshes {
+        body: read_mesh(&fighter, "Body")?,
+        crests: Default::default(),
+        sword: read_mesh(&Gltf::from_slice(sword)?, "Sword")?,
+    };
+    for (mesh, look) in meshes.crests.iter_mut().zip(LOOKS) {
+        *mesh = read_mesh(&crests, look.crest_name)?;
+    }
+    read_skeleton(&crests)?;
+    Ok((meshes, read_skeleton(&fighter)?))
+}
+
+fn read_skeleton(file: &Gltf) -> Result<Skeleton, ModelError> {
+    let skin = file.skins().next().ok_or(ModelError::Missing("skin"))?;
+    let names = skin.joints().map(|joint| joint.name());
+    if !names.eq(JOINT_NAMES.map(Some)) {
+        return Err(ModelError::WrongJoints);
+    }
+    let places: Vec<Vec3> = skin
+        .reader(|_| file.blob.as_deref())
+        .read_inverse_bind_matrices()
+        .ok_or(ModelError::Missing("bind pose"))?
+        .map(|unbind| -Mat4::from_cols_array_2d(&unbind).w_axis.truncate())
+        .collect();
+    let places = places.try_into().map_err(|_| ModelError::WrongJoints)?;
+    Ok(Skeleton(places))
+}
+
+fn read_mesh(file: &Gltf, name: &'static str) -> Result<Mesh, ModelError> {
+    let source = file.meshes().find(|mesh| mesh.name() == Some(name));
+    let mut mesh = Mesh::default();
+    for primitive in source.ok_or(ModelError::Missing(name))?.primitives() {
+        let reader = primitive.reader(|_| file.blob.as_deref());
+        let indices = reader.read_indices();
+        for index in indices.ok_or(ModelError::Missing("indices"))?.into_u32() {
+            let index = u16::try_from(mesh.vertices.len() + index as usize);
+            mesh.indices
+                .push(index.map_err(|_| ModelError::TooLarge(name))?);
+        }
+        let positions = reader.read_positions();
+        let positions = positions.ok_or(ModelError::Missing("positions"))?;
+        let normals = reader.read_normals();
+        let normals = normals.ok_or(ModelError::Missing("normals"))?;
+        let mut joints = reader.read_joints(0).map(|joints| joints.into_u16());
+        let mut weights = reader.read_weights(0).map(|weights| weights.into_f32());
+        let surface = surface(&primitive);
+        for (position, normal) in positions.zip(normals) {
+            let joints = joints.as_mut().and_then(Iterator::next);
+            let weights = weights.as_mut().and_then(Iterator::next);
+            mesh.vertices.push(Vertex {
+                position,
+                normal,
+                joints: joints.unwrap_or_default().map(|joint| joint as u8),
+                weights: weights.unwrap_or([1.0, 0.0, 0.0, 0.0]),
+                ..surface
+            });
+        }
+    }
+    weld_outline(&mut mesh);
+    Ok(mesh)
+}
+
+/// What a material gives its vertices. Until it is welded, `outline` only says whether to have one.
+fn surface(primitive: &Primitive) -> Vertex {
+    let material = primitive.material();
+    let name = material.name().unwrap_or_default();
+    let surface = material.pbr_metallic_roughness();
+    let colour = Vec3::from_slice(&surface.base_color_factor());
+    let emitted = Vec3::from(material.emissive_factor()).max_element();
+    let (main, trim) = (name.starts_with("main"), name.starts_with("trim"));
+    Vertex {
+        colour: if main || trim { Vec3::ONE } else { colour }.into(),
+        paint: [
+            f32::from(main),
+            f32::from(trim),
+            emitted / colour.max_element().max(1e-3),
+            1.0 - surface.roughness_factor(),
+        ],
+        outline: [f32::from(!name.ends_with("inlay")); 3],
+        ..Vertex::default()
+    }
+}
+
+/// Gives all the vertices at one place the same push, so that the outline has no cracks.
+fn weld_outline(mesh: &mut Mesh) {
+    let place = |vertex: &Vertex| vertex.position.map(|value| (value * 4096.0).round() as i32);
+    let mut pushes = BTreeMap::<_, Vec3>::new();
+    for triangle in mesh.indices.chunks_exact(3) {
+        for corner in 0..3 {
+            let around = |step: usize| &mesh.vertices[usize::from(triangle[(corner + step) % 3])];
+            let edge = |step| Vec3::from(around(step).position) - Vec3::from(around(0).position);
+            if let Some(normal) = edge(1).cross(edge(2)).try_normalize() {
+                let share = edge(1).angle_between(edge(2)) * around(0).outline[0];
+                *pushes.entry(place(around(0))).or_default() += normal * share;
+            }
+        }
+    }
+    for vertex in &mut mesh.vertices {
+        let push = pushes.get(&place(vertex)).copied().unwrap_or_default();
+        vertex.outline = push.normalize_or_zero().into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_models_total_under_300_kilobytes() {
+        assert!(FIGHTER.len() + CRESTS.len() + SWORD.len() < 300_000);
+    }
+
+    #[test]
+    fn a_wrong_or_damaged_model_is_refused_with_the_cause() {
+        let error = |fighter| read(fighter, CRESTS, SWORD).unwrap_err().to_string();
+        assert_eq!(error(SWORD), "a model has no Body");
+        assert!(error(&FIGHTER[..1000]).starts_with("a model is not valid glTF"));
+    }
+}

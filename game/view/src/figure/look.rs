@@ -1,0 +1,81 @@
+//! The eight looks. Each has a colour and a crest, so that nobody has to rely on colour alone.
+
+use moonspire_sim::glam::Vec3;
+
+/// How one seat's fighter is dressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    /// The colour's name, for text and screen readers.
+    pub colour_name: &'static str,
+    /// The crest's name, which is also the name of its mesh in `assets/crests.glb`.
+    pub crest_name: &'static str,
+    /// The colour of the helmet, tunic and crest, in sRGB.
+    pub main: [u8; 3],
+    /// The colour of the scarf and hems, in sRGB.
+    pub trim: [u8; 3],
+}
+
+const fn look(colour_name: &'static str, crest_name: &'static str, main: u32, trim: u32) -> Look {
+    let [_, main @ ..] = main.to_be_bytes();
+    let [_, trim @ ..] = trim.to_be_bytes();
+    Look {
+        colour_name,
+        crest_name,
+        main,
+        trim,
+    }
+}
+
+/// The looks by seat. The first seats, which most games use, differ the most.
+pub const LOOKS: [Look; 8] = [
+    look("Ember", "Horns", 0xF5_4A_1A, 0xFF_D2_8A),
+    look("Sky", "Crescent", 0x46_BE_FF, 0xF2_FA_FF),
+    look("Gold", "Sun", 0xFA_DA_12, 0xD9_66_14),
+    look("Jade", "Antlers", 0x28_8C_58, 0xC4_F0_8C),
+    look("Rose", "Hare", 0xEE_96_B8, 0xFF_F0_F2),
+    look("Indigo", "Fin", 0x57_46_FF, 0x9F_E2_FF),
+    look("Ivory", "Wings", 0xEC_FA_DC, 0x4F_B0_A8),
+    look("Plum", "Plume", 0x8A_48_8C, 0xFF_B4_5E),
+];
+
+impl Look {
+    /// The look of the seat with this index.
+    pub fn of(seat_index: usize) -> &'static Look {
+        &LOOKS[seat_index % LOOKS.len()]
+    }
+
+    /// This look's crested helmet as an SVG path, to be filled in a box of 48 by 48.
+    pub fn icon(&self) -> &'static str {
+        let paths = include_str!("../../../../assets/crest-icons.txt").lines();
+        let mut icons = LOOKS.iter().zip(paths);
+        let own = icons.find(|(look, _)| look.crest_name == self.crest_name);
+        own.map_or("", |(_, path)| path)
+    }
+
+    /// The main colour in linear light, for shaders.
+    pub fn main_linear(&self) -> Vec3 {
+        linear(self.main)
+    }
+
+    /// The trim colour in linear light, for shaders.
+    pub fn trim_linear(&self) -> Vec3 {
+        linear(self.trim)
+    }
+
+    /// The main colour as CSS, such as `#46beff`.
+    pub fn css(&self) -> String {
+        let [red, green, blue] = self.main;
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+fn linear(srgb: [u8; 3]) -> Vec3 {
+    Vec3::from_array(srgb.map(|channel| {
+        let value = f32::from(channel) / 255.0;
+        if value <= 0.04045 {
+            value / 12.92
+        } else {
+            ((value + 0.055) / 1.055).powf(2.4)
+        }
+    }))
+}
