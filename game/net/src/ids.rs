@@ -1,0 +1,62 @@
+//! Names for ticks, seats, peers, links and terms.
+
+use serde::{Deserialize, Serialize};
+use std::ops::{Add, Sub};
+
+pub const MAX_SEATS: usize = 8;
+
+/// A place in the log. The state at tick `n` is the result of entries 1 to `n`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Tick(pub u32);
+
+impl Tick {
+    /// How many ticks this one is after `earlier`, or 0 if it is not.
+    pub fn since(self, earlier: Tick) -> u32 {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+impl Add<u32> for Tick {
+    type Output = Tick;
+    fn add(self, ticks: u32) -> Tick {
+        Tick(self.0.saturating_add(ticks))
+    }
+}
+
+impl Sub<u32> for Tick {
+    type Output = Tick;
+    fn sub(self, ticks: u32) -> Tick {
+        Tick(self.0.saturating_sub(ticks))
+    }
+}
+
+/// A fighter's place. Those that a session hands out are below [`MAX_SEATS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Seat(pub u8);
+
+impl Seat {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+
+    pub fn all() -> impl Iterator<Item = Seat> {
+        (0..MAX_SEATS as u8).map(Seat)
+    }
+}
+
+/// One session's identity. A reloaded page is a new peer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PeerId(#[serde(with = "postcard::fixint::le")] pub u64);
+
+/// The transport's name for a connection: an address, which says nothing of who is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LinkId(pub u32);
+
+/// One peer's turn as host, or its bid for one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Term {
+    pub number: u32,
+    pub host: PeerId,
+}
