@@ -1,1 +1,60 @@
 //! The rules of Moonspire, as a deterministic function of inputs.
+//!
+//! [`step`] turns a [`State`] and one tick's [`Frame`] into the next state, with the same bits on
+//! every machine. This crate knows nothing of Bevy, clocks, networks or files.
+//!
+//! Lengths are metres, and Y is up with the floor at zero. A *facing* is an angle in radians:
+//! `Quat::from_rotation_y(facing)` turns a fighter's own axes (+Z ahead, +X to its left) into the
+//! world's.
+
+mod arena;
+mod attack;
+mod blade;
+mod body;
+mod bot;
+mod command;
+mod event;
+mod fighter;
+mod input;
+mod maths;
+mod name;
+mod opening;
+mod phase;
+mod player;
+mod random;
+mod seat;
+mod spawn;
+mod state;
+mod step;
+mod stick;
+mod tuning;
+mod validate;
+
+pub use glam;
+
+pub use arena::Arena;
+pub use attack::{Attack, AttackKind};
+pub use blade::{BLADE_LENGTH, BLADE_RADIUS, Blade, blade};
+pub use body::{Body, Flight, POT_COUNT, POT_HEIGHT, POT_RADIUS, Sword};
+pub use bot::{Bot, BotKind};
+pub use command::{Authority, Command, Frame};
+pub use event::{Event, EventKind, HitReason, Thing};
+pub use fighter::{Action, BODY_HEIGHT, BODY_RADIUS, Fighter, Lying};
+pub use input::{Button, Gait, Input, Presses, Stick};
+pub use maths::{facing_of, forward, turn_between};
+pub use name::Name;
+pub use opening::{Entrant, Opening};
+pub use phase::{Mode, Phase, Settings};
+pub use player::Player;
+pub use seat::Seat;
+pub use state::State;
+pub use step::step;
+pub use stick::StickQuantiser;
+pub use tuning::{AttackTuning, Knob, RoomTuning, Tuning, TuningError, Window};
+pub use validate::StateError;
+
+/// Raised by any change of behaviour after a release. A changed [`Tuning`] number needs none.
+pub const RULES_VERSION: u16 = 1;
+pub const MAX_FIGHTERS: usize = 8;
+pub const TICKS_PER_SECOND: u32 = 60;
+pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;

@@ -1,0 +1,82 @@
+//! One entry of the log: everybody's inputs, and whatever else happened in the room.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{BotKind, Input, MAX_FIGHTERS, Name, Seat, Settings};
+
+/// Everything that decides one tick. Commands apply in order, before the inputs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub inputs: [Input; MAX_FIGHTERS],
+    pub commands: Vec<(Seat, Command)>,
+}
+
+/// Something that a seat does to the room. One that makes no sense at its tick is ignored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    /// Takes the seat, replacing whoever had it. An empty name gets a default.
+    Join {
+        name: Name,
+        bot: Option<BotKind>,
+    },
+    /// The fighter leaves the floor; the seat and the score wait.
+    Disconnect,
+    Reconnect,
+    /// Frees the seat.
+    Leave,
+    Rename(Name),
+    /// Asks for a match or a rematch, or takes that back.
+    Ready(bool),
+    /// Starts a match now, ready or not, if two are here.
+    Start,
+    /// Ends the match without a winner, or puts the results away.
+    Stop,
+    /// Ignored during a match.
+    Settings(Settings),
+    /// Sets one number of the [`Tuning`](crate::Tuning).
+    Tune {
+        name: String,
+        value: f32,
+    },
+    ResetTuning,
+    /// Changes what the bot in `seat` does.
+    SetBot {
+        seat: Seat,
+        kind: BotKind,
+    },
+    /// Stands the fighter in `seat` afresh on a spot of the floor. Ignored during a match.
+    Place {
+        seat: Seat,
+        x: f32,
+        z: f32,
+        facing: f32,
+    },
+}
+
+/// Who may put a command in the log. The rules do not know who hosts, so the protocol checks this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    /// The protocol itself, as its roster changes.
+    Roster,
+    Host,
+    Player,
+}
+
+impl Command {
+    pub fn authority(&self) -> Authority {
+        match self {
+            Self::Join { .. } | Self::Disconnect | Self::Reconnect | Self::Leave => {
+                Authority::Roster
+            }
+            Self::Rename(_) | Self::Ready(_) => Authority::Player,
+            Self::Start
+            | Self::Stop
+            | Self::Settings(_)
+            | Self::Tune { .. }
+            | Self::ResetTuning
+            | Self::SetBot { .. }
+            | Self::Place { .. } => Authority::Host,
+        }
+    }
+}

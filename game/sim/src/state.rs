@@ -1,0 +1,186 @@
+//! The whole truth of a room at one tick.
+
+use glam::Vec3;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::body::stored_pots;
+use crate::random::Random;
+use crate::seat::seated;
+use crate::{
+    Arena, Body, Event, EventKind, Fighter, MAX_FIGHTERS, Mode, POT_COUNT, Phase, Player,
+    RULES_VERSION, RoomTuning, Seat, Settings, StateError, Sword,
+};
+
+/// One small plain value. Deserialising it, from any format, checks it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub struct State {
+    /// How many frames have been played.
+    pub tick: u32,
+    /// Every chance is drawn from this and the tick. Each match gets a new one.
+    pub seed: u64,
+    pub phase: Phase,
+    /// Zero on the tick that the phase began.
+    pub phase_ticks: u32,
+    /// How many matches have been started.
+    pub match_number: u32,
+    /// This match's round, from 1.
+    pub round: u16,
+    pub(crate) draws_in_a_row: u16,
+    /// Runs while enough players, but not all, are ready for a match.
+    pub start_in_ticks: Option<u16>,
+    pub settings: Settings,
+    pub tuning: RoomTuning,
+    pub arena: Arena,
+    pub players: [Option<Player>; MAX_FIGHTERS],
+    /// `None` for a player who is watching, away, or lost to the sea.
+    pub fighters: [Option<Fighter>; MAX_FIGHTERS],
+    /// The swords that nobody holds. A place in this table says nothing of whose it was.
+    pub swords: [Option<Sword>; MAX_FIGHTERS],
+    /// `None` for a pot that has gone over the edge.
+    #[serde(with = "stored_pots")]
+    pub pots: [Option<Body>; POT_COUNT],
+    /// The last [`Event::KEPT_TICKS`] of events, oldest first.
+    pub events: Vec<Event>,
+}
+
+impl State {
+    /// An empty room, sparring.
+    pub fn new(seed: u64) -> Self {
+        Self::empty(seed, Settings::default(), RoomTuning::default())
+    }
+
+    pub(crate) fn empty(seed: u64, settings: Settings, tuning: RoomTuning) -> Self {
+        Self {
+            tick: 0,
+            seed,
+            phase: Phase::Sparring,
+            phase_ticks: 0,
+            match_number: 0,
+            round: 0,
+            draws_in_a_row: 0,
+            start_in_ticks: None,
+            settings,
+            tuning,
+            arena: Arena::whole(settings.pit),
+            players: Default::default(),
+            fighters: Default::default(),
+            swords: Default::default(),
+            pots: std::array::from_fn(|index| Some(Body::pot(index))),
+            events: Vec::new(),
+        }
+    }
+
+    /// A keyframe: the rules version, then the state, in postcard.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_extend(&(RULES_VERSION, self), Vec::with_capacity(1024))
+            .expect("every part of a state has a known length")
+    }
+
+    /// Reads a keyframe from anywhere. A state that this returns is safe to step.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {
+        let (version, bytes) = postcard::take_from_bytes::<u16>(bytes)?;
+        if version != RULES_VERSION {
+            return Err(StateError::OtherRules(version));
+        }
+        let mut deserializer = postcard::Deserializer::from_bytes(bytes);
+        let state = Self::deserialize(&mut deserializer)?;
+        if !deserializer.finalize()?.is_empty() {
+            return Err(StateError::Damaged);
+        }
+        state.validate()?;
+        Ok(state)
+    }
+
+    pub fn checksum(&self) -> u64 {
+        xxhash_rust::xxh64::xxh64(&self.to_bytes(), 0)
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&Player> {
+        self.players[seat].as_ref()
+    }
+
+    pub fn fighter(&self, seat: Seat) -> Option<&Fighter> {
+        self.fighters[seat].as_ref()
+    }
+
+    pub fn seated_players(&self) -> impl Iterator<Item = (Seat, &Player)> {
+        seated(&self.players)
+    }
+
+    pub fn connected_seats(&self) -> impl Iterator<Item = Seat> {
+        self.seated_players()
+            .filter(|(_, player)| player.connected)
+            .map(|(seat, _)| seat)
+    }
+
+    /// Every fighter in sight, the dead too.
+    pub fn seated_fighters(&self) -> impl Iterator<Item = (Seat, &Fighter)> {
+        seated(&self.fighters)
+    }
+
+    pub fn living_fighters(&self) -> impl Iterator<Item = (Seat, &Fighter)> {
+        self.seated_fighters().filter(|(_, fighter)| fighter.alive)
+    }
+
+    /// The living opponent nearest to `seat`'s fighter.
+    pub fn nearest_opponent(&self, seat: Seat) -> Option<Seat> {
+        let from = self.fighter(seat)?.position;
+        (self.living_fighters().filter(|(other, _)| *other != seat))
+            .map(|(other, fighter)| (other, fighter.position.distance_squared(from)))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(other, _)| other)
+    }
+
+    /// The events of the tick just played.
+    pub fn new_events(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().filter(|event| event.tick == self.tick)
+    }
+
+    /// What the clock on screen shows: the ticks until the phase ends or, in a round, until the rim
+    /// crumbles. `None` while sparring.
+    pub fn clock_ticks(&self) -> Option<u32> {
+        let matches = &self.tuning.matches;
+        let length = match self.phase {
+            Phase::Sparring => return None,
+            Phase::Countdown if self.round <= 1 => matches.first_countdown_ticks,
+            Phase::Countdown => matches.countdown_ticks,
+            Phase::Round if self.settings.mode == Mode::Brawl => matches.brawl_ticks,
+            Phase::Round => matches.crumble_after_ticks,
+            Phase::RoundOver { .. } => matches.round_over_ticks,
+            Phase::Waiting => matches.absence_wait_ticks,
+            Phase::Results { .. } => matches.results_ticks,
+        };
+        Some(u32::from(length).saturating_sub(self.phase_ticks))
+    }
+
+    pub(crate) fn emit(&mut self, kind: EventKind, at: Vec3) {
+        if self.events.len() >= Event::MAX_KEPT {
+            self.events.remove(0);
+        }
+        self.events.push(Event {
+            tick: self.tick,
+            kind,
+            at,
+        });
+    }
+
+    /// This tick's chances. `purpose` keeps two draws on one tick apart.
+    pub(crate) fn random(&self, purpose: u8) -> Random {
+        Random::new(self.seed.rotate_left(40) ^ (u64::from(self.tick) << 8 | u64::from(purpose)))
+    }
+}
+
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for State {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let state = Self::deserialize(deserializer)?;
+        state.validate().map_err(serde::de::Error::custom)?;
+        Ok(state)
+    }
+}

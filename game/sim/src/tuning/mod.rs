@@ -1,0 +1,11 @@
+//! Every number that shapes the game, as data.
+
+mod frozen;
+mod knobs;
+mod room;
+mod shape;
+mod table;
+
+pub use knobs::{Knob, TuningError};
+pub use room::RoomTuning;
+pub use shape::{AttackTuning, Tuning, Window};

@@ -1,0 +1,114 @@
+//! Checks a state that came from outside, so that stepping it can neither panic nor make a NaN.
+
+use glam::Vec3;
+
+use crate::attack::Path;
+use crate::{Action, Arena, Body, Event, Fighter, MAX_FIGHTERS, RULES_VERSION, Settings, State};
+
+/// No coordinate, speed or spin that the rules make comes near this.
+const MAX_MAGNITUDE: f32 = 10_000.0;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StateError {
+    #[error("the state is cut short")]
+    CutShort,
+    #[error("the state is damaged")]
+    Damaged,
+    #[error("the state is for rules version {0}, and this is version {RULES_VERSION}")]
+    OtherRules(u16),
+    #[error("the state holds {0}")]
+    Impossible(&'static str),
+}
+
+impl From<postcard::Error> for StateError {
+    fn from(error: postcard::Error) -> Self {
+        match error {
+            postcard::Error::DeserializeUnexpectedEnd => Self::CutShort,
+            _ => Self::Damaged,
+        }
+    }
+}
+
+impl State {
+    /// Checks what the types cannot. Every state that [`step`](crate::step) makes passes.
+    pub fn validate(&self) -> Result<(), StateError> {
+        let require =
+            |holds: bool, otherwise| holds.then_some(()).ok_or(StateError::Impossible(otherwise));
+        require(
+            (0.0..=Arena::FULL_RADIUS).contains(&self.arena.radius),
+            "a floor of an impossible size",
+        )?;
+        require(
+            (1..=Settings::MAX_ROUNDS_TO_WIN).contains(&self.settings.rounds_to_win),
+            "an impossible number of rounds",
+        )?;
+        for (seat, fighter) in self.seated_fighters() {
+            require(
+                self.player(seat).is_some_and(|player| player.connected),
+                "a fighter without a player",
+            )?;
+            require(
+                is_sound_fighter(fighter),
+                "a fighter with an impossible position or speed",
+            )?;
+            let is_corpse = matches!(fighter.action, Action::Dead { .. });
+            let is_dying = matches!(fighter.action, Action::Flung { .. } | Action::Falling);
+            require(
+                is_dying || fighter.alive != is_corpse,
+                "a fighter both dead and alive",
+            )?;
+        }
+        let swords = self.swords.iter().flatten().map(|sword| &sword.body);
+        let held = self
+            .seated_fighters()
+            .filter(|(_, fighter)| fighter.armed)
+            .count();
+        require(
+            held + swords.clone().count() <= MAX_FIGHTERS,
+            "too many swords",
+        )?;
+        require(
+            swords.chain(self.pots.iter().flatten()).all(is_sound_body),
+            "a sword or pot with an impossible position or speed",
+        )?;
+        require(self.events.len() <= Event::MAX_KEPT, "too many events")?;
+        require(
+            self.events.iter().all(|event| is_sound(event.at)),
+            "an event in an impossible place",
+        )
+    }
+}
+
+/// False for NaN too.
+fn is_sound(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
+}
+
+fn is_sound_fighter(fighter: &Fighter) -> bool {
+    let scalars = Vec3::new(fighter.facing, fighter.stride, fighter.turn_rate);
+    [fighter.position, fighter.velocity, scalars]
+        .into_iter()
+        .all(is_sound)
+        && [fighter.action, fighter.previous_action]
+            .into_iter()
+            .all(is_sound_action)
+}
+
+fn is_sound_action(action: Action) -> bool {
+    let Action::Attacking(attack) = action else {
+        return true;
+    };
+    let angle = match attack.path {
+        Path::Lunge => 0.0,
+        Path::Circle { bearing: angle } | Path::Swerve { heading: angle } => angle,
+    };
+    is_sound(attack.momentum) && angle.abs() <= MAX_MAGNITUDE
+}
+
+fn is_sound_body(body: &Body) -> bool {
+    is_sound(body.position)
+        && (body.rotation.length_squared() - 1.0).abs() < 0.01
+        && body
+            .motion
+            .is_none_or(|motion| is_sound(motion.velocity) && is_sound(motion.spin))
+}
