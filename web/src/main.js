@@ -1,23 +1,89 @@
 // Starts the page: checks the browser, loads the game behind a loading bar, installs each feature.
 
+import "./status.js";
+
 import * as connect from "./connect/index.js";
 import * as controls from "./controls/index.js";
+import { saveForOffline } from "./device/install.js";
+import { installFullscreen } from "./device/screen.js";
+import { hasWebAssembly, probeGraphics } from "./device/support.js";
 import { loadGame } from "./game.js";
+import * as lobby from "./lobby/index.js";
+import { startRecording } from "./log.js";
+import { installPreferences } from "./preferences.js";
+import * as problems from "./problems.js";
 import * as replays from "./replays/index.js";
+import { installReport } from "./report.js";
+import { claimSeat } from "./seat.js";
 import { createServices } from "./services.js";
 import * as sound from "./sound/index.js";
-import { byId, dismiss } from "./ui/dom.js";
+import { byId, dismiss, h } from "./ui/dom.js";
 
+/** @typedef {import("./game.js").Game} Game */
 /** @typedef {import("./services.js").Services} Services */
-/** @type {{ install: (game: import("./game.js").Game, services: Services) => unknown }[]} */
-const FEATURES = [connect, controls, sound, replays];
 
-const query = new URLSearchParams(location.search);
-const services = createServices(query);
-const bar = /** @type {HTMLProgressElement} */ (byId("loading-bar"));
-const game = await loadGame({
-  options: { name: services.name.get(), query: Object.fromEntries(query) },
-  onProgress: (loadedBytes) => (bar.value = loadedBytes / Number(document.body.dataset.wasmBytes)),
-});
-for (const feature of FEATURES) feature.install(game, services);
-void dismiss(byId("loading"));
+/** @type {{ install: (game: Game, services: Services) => unknown }[]} */
+const FEATURES = [connect, controls, sound, replays, lobby];
+
+document.body.dataset.started = "";
+startRecording();
+const services = createServices(new URLSearchParams(location.search));
+/** @type {Game | null} */
+let running = null;
+problems.reportFailuresInStatus(services);
+installReport(services, () => running);
+void start();
+
+async function start() {
+  const loading = byId("loading");
+  try {
+    if (!hasWebAssembly()) return services.fail(problems.NO_WEBASSEMBLY);
+    const draws = services.query.get("render") !== "off";
+    if (draws && !probeGraphics()) return services.fail(problems.NO_WEBGL2);
+
+    const seat = await claimSeat(services.query.get("room"));
+    const query = Object.fromEntries(services.query);
+    const options = { name: services.name.get(), seat_secret: seat.secret, query };
+    running = await loadGame({ options, onProgress: showProgress });
+    installAll(running, seat);
+  } catch (error) {
+    services.fail(running ? problems.panicFailure(error) : problems.loadFailure(error));
+  } finally {
+    byId("stage").prepend(h("h1", { class: "unseen" }, "Moonspire"));
+    void dismiss(loading);
+  }
+}
+
+/** @param {number} loadedBytes */
+function showProgress(loadedBytes) {
+  const bar = document.querySelector("progress");
+  if (!bar || bar.id !== "loading-bar") return;
+  bar.value = loadedBytes / Number(document.body.dataset.wasmBytes);
+  const text = bar.value < 1 ? `Loading… ${Math.floor(bar.value * 100)}%` : "Lighting the torches…";
+  byId("loading-text").textContent = text;
+}
+
+/**
+ * @param {Game} game
+ * @param {Awaited<ReturnType<typeof claimSeat>>} seat
+ */
+function installAll(game, seat) {
+  problems.watchForProblems(game, services);
+  installPreferences(services, installFullscreen(services));
+
+  /** @type {string | null} */
+  let secret = null;
+  const keepSeat = () => {
+    const code = services.room.get()?.code;
+    if (code && secret) seat.keep(code, secret);
+  };
+  services.room.watch(keepSeat);
+  game.on("seat.secret", (next) => {
+    secret = next;
+    keepSeat();
+  });
+
+  for (const feature of FEATURES) feature.install(game, services);
+  byId("game").focus();
+  if (!services.query.has("watch") && !services.query.has("embed")) void saveForOffline();
+}

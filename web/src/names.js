@@ -2,9 +2,9 @@
 
 import { signal } from "./signal.js";
 
-/** The rules bound a name in bytes of UTF-8. */
-const MAX_BYTES = 48;
-const MAX_LETTERS = 20;
+/** The rules' own bounds. Cutting here first keeps a letter and its accents together. */
+const MAX_BYTES = 72;
+const MAX_CODE_POINTS = 24;
 
 const FIRST_WORDS = `Amber Ashen Bold Brisk Dusk Ember Frost Gale Iron Keen Lucky Misty Night Quick
   Silent Silver Sly Star Storm Swift Tide Wild`.split(/\s+/);
@@ -32,9 +32,11 @@ export function cleanName(typed) {
     ? Array.from(new Intl.Segmenter().segment(tidy), (piece) => piece.segment)
     : Array.from(tidy);
   let name = "";
-  for (const letter of letters.slice(0, MAX_LETTERS)) {
-    if (new TextEncoder().encode(name + letter).length > MAX_BYTES) break;
-    name += letter;
+  for (const letter of letters) {
+    const longer = name + letter;
+    if ([...longer].length > MAX_CODE_POINTS) break;
+    if (new TextEncoder().encode(longer).length > MAX_BYTES) break;
+    name = longer;
   }
   const visible = /[^\s\p{M}\p{Default_Ignorable_Code_Point}\u2800]/u.test(name);
   return visible ? name.trim() : "";

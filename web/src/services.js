@@ -1,5 +1,7 @@
 // What the page gives to each feature's `install(game, services)`.
 
+import { installWakeLock } from "./device/screen.js";
+import { defineName } from "./names.js";
 import { signal } from "./signal.js";
 import { between, createSettings, oneOf } from "./settings.js";
 import { deviceStore } from "./storage.js";
@@ -7,7 +9,6 @@ import { createFailures } from "./ui/failure.js";
 import { createMenus } from "./ui/menus.js";
 import { createPanel } from "./ui/panel.js";
 import { createToasts } from "./ui/toasts.js";
-import { defineName } from "./names.js";
 
 /**
  * @template T
@@ -52,6 +53,8 @@ export function createServices(query) {
     room: signal(/** @type {Room | null} */ (null)),
     /** Set by controls/: what the player last touched, and what its shortcuts are called. */
     device: signal(/** @type {Device} */ ({ kind: guessDevice() })),
+    /** Keeps the screen on for a few more minutes. */
+    stayAwake: installWakeLock(),
     toast,
     announce,
     ...createFailures(menus),

@@ -15,7 +15,7 @@ const VERSION = 1;
  *   type than `fallback`, or one that `accepts` refuses, reads as `fallback`. Defining a key twice
  *   gives the same setting.
  * @property {() => Record<string, unknown>} all
- * @property {() => void} reset Puts every setting back to its default.
+ * @property {() => () => void} reset Puts every setting back to its default. Returns the undo.
  * @property {import("./signal.js").Signal<boolean>} saving False once a change could not be kept.
  */
 
@@ -73,7 +73,9 @@ export function createSettings(store) {
     },
     all: () => Object.fromEntries([...defined].map(([key, { setting }]) => [key, setting.get()])),
     reset() {
+      const before = [...defined.values()].map(({ setting }) => ({ setting, was: setting.get() }));
       for (const { setting, fallback } of defined.values()) setting.set(fallback);
+      return () => before.forEach(({ setting, was }) => setting.set(was));
     },
   };
 }

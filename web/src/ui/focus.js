@@ -39,6 +39,11 @@ export function moveFocus(menu, move) {
   const from = all.find((element) => element === document.activeElement);
   if (move === "previous" || move === "next") return changeTab(menu, move === "next" ? 1 : -1);
   if (!from) return all[0]?.focus();
+  if (move === "accept" && from instanceof HTMLSelectElement) {
+    // A gamepad cannot work the browser's own list, so each press picks the next option.
+    from.selectedIndex = (from.selectedIndex + 1) % from.length;
+    return void from.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   if (move === "accept") return from.click();
   const sideways = move === "left" || move === "right";
   const sign = move === "right" || move === "down" ? 1 : -1;

@@ -8,13 +8,14 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   crown: "M4 18h16l1-10-5 4-4-7-4 7-5-4z",
-  down: "M6 9l6 6 6-6",
+  dice: "M5 5h14v14H5zM9 9h.1M15 9h.1M12 12h.1M9 15h.1M15 15h.1",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   film: "M4 5h16v14H4zM10 9l5 3-5 3z",
   fullscreen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   gamepad: "M7 7h10c3 0 6 11 3 11-2 0-3-3-4-3H8c-1 0-2 3-4 3C1 18 4 7 7 7zM8 9.5v3M6.5 11h3M15.5 11h1",
   globe: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18",
   invite: "M10 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM3 20c0-4 3-5 7-5s7 1 7 5M19 8v6M16 11h6",
+  menu: "M4 7h16M4 12h16M4 17h16",
   muted: "M4 9v6h4l5 4V5L8 9zM17 9l5 6M22 9l-5 6",
   pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   people: "M9 5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7zM2 20c0-4 3-5 7-5s7 1 7 5M16 5c4 1 4 6 0 7M19 15c2 1 3 2 3 5",
@@ -23,6 +24,7 @@ const PATHS = {
   sliders: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4v6M9 14v6",
   sound: "M4 9v6h4l5 4V5L8 9zM16 9c2 2 2 4 0 6M19 6c4 4 4 8 0 12",
   sword: "M20 4h-4L8 13l3 3 9-8zM6 12l6 6M9 15l-5 5",
+  up: "M6 15l6-6 6 6",
   warning: "M12 4l10 16H2zM12 10v4M12 17v.1",
 };
 

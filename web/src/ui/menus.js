@@ -74,7 +74,7 @@ export function createMenus() {
     const top = stack.at(-1);
     if (!top || event.defaultPrevented || event.isComposing) return;
     if (event.key === "Tab") return trapTab(top.element, event);
-    const usesArrows = document.activeElement?.matches("input:not([type=checkbox]), textarea, pre");
+    const usesArrows = document.activeElement?.matches("input:not([type=checkbox]), textarea, select, pre");
     const move = event.key === "Escape" ? "back" : !usesArrows && ARROWS[event.key];
     if (!move) return;
     event.preventDefault();

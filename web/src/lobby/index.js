@@ -1,0 +1,128 @@
+// Everything between matches: who is here, inviting more, and getting to the next fight.
+
+import { oneOf } from "../settings.js";
+import { byId, dismiss, present } from "../ui/dom.js";
+import { lobbyCard } from "./card.js";
+import { openInvite } from "./invite.js";
+import { createLobby, inMatch, isAlone, isDummy, me } from "./model.js";
+import { openRename } from "./name.js";
+import { resultsCard } from "./results.js";
+import { addRoomSections } from "./sections.js";
+import { comingsAndGoings, headline } from "./wording.js";
+
+/** @typedef {import("./model.js").Lobby} Lobby */
+/** @typedef {import("../services.js").Services} Services */
+
+/** Long enough for a new bot to show in the lobby, so that a double press adds only one. */
+const BOT_ARRIVAL_MS = 1000;
+
+/**
+ * @param {import("../game.js").Game} game
+ * @param {Services} services
+ */
+export function install(game, services) {
+  const { menus, panel, name, toast, announce } = services;
+  const lobby = createLobby(game);
+  /** @type {{ close: () => void } | null} */
+  let dialog = null;
+  let botAskedMs = -Infinity;
+
+  /** @type {import("./card.js").Actions} */
+  const actions = {
+    invite: () => (dialog = openInvite(lobby, services) ?? dialog),
+    rename: () => (dialog = openRename(services)),
+    addBot: () => lobby.addBot(botLevel.get()),
+    ready() {
+      const view = lobby.view.get();
+      if (inMatch(view) || document.body.dataset.replay) return;
+      if (isAlone(view) && performance.now() - botAskedMs > BOT_ARRIVAL_MS) {
+        botAskedMs = performance.now();
+        for (const dummy of view.players.filter(isDummy)) lobby.removeBot(dummy.seat);
+        actions.addBot();
+      }
+      lobby.command({ ready: isAlone(view) || !me(view)?.ready });
+    },
+  };
+  const botLevel = followBotLevel(lobby, services);
+  menus.define("ready", actions.ready);
+  menus.define("invite", actions.invite);
+  addRoomSections(lobby, services, actions);
+  showCards(lobby, services, actions);
+
+  let startingName = name.get();
+  name.watch((value) => {
+    if (value !== startingName) lobby.command({ rename: value });
+    startingName = "";
+  });
+
+  let before = lobby.view.get();
+  lobby.view.watch((view) => {
+    for (const { seat, text } of comingsAndGoings(before, view)) toast(text, { id: `seat-${seat}` });
+    if (inMatch(view) && !inMatch(before)) {
+      dialog?.close();
+      panel.close();
+      announce("The match is starting");
+    }
+    if (view.phase === "results" && before.phase !== "results") announce(headline(view));
+    if (view.start_in_s !== null && before.start_in_s === null) {
+      announce(`The match starts in ${view.start_in_s} seconds`);
+    }
+    if (inMatch(view) || view.players.length !== before.players.length) services.stayAwake();
+    before = view;
+  });
+}
+
+/**
+ * New bots are as strong as the last one that this player had.
+ * @param {Lobby} lobby
+ * @param {Services} services
+ */
+function followBotLevel(lobby, { settings }) {
+  const level = settings.define(
+    "lobby.bot_level",
+    /** @type {import("./model.js").BotKind} */ ("easy"),
+    oneOf("easy", "medium", "hard"),
+  );
+  lobby.view.watch((view) => {
+    const last = view.players.findLast((player) => player.bot && !isDummy(player))?.bot;
+    if (last && view.in_charge && last !== level.get()) level.set(last);
+  });
+  return level;
+}
+
+/**
+ * One card at most is in the page, and none during a match or a replay.
+ * @param {Lobby} lobby
+ * @param {Services} services
+ * @param {import("./card.js").Actions} actions
+ */
+function showCards(lobby, services, actions) {
+  let putAwayMatch = -1;
+  const cards = {
+    lobby: lobbyCard(lobby, services, actions),
+    results: resultsCard(lobby, services, () => {
+      putAwayMatch = lobby.view.get().match_number;
+      update();
+    }),
+  };
+
+  function update() {
+    const view = lobby.view.get();
+    const between = !inMatch(view) && !document.body.dataset.replay;
+    const results = view.phase === "results" && view.match_number !== putAwayMatch;
+    const wanted = between && (results ? cards.results : cards.lobby);
+    for (const card of Object.values(cards)) {
+      if (card === wanted) present(card);
+      else if (card.isConnected && !card.inert) void dismiss(card);
+    }
+  }
+  lobby.view.watch(update);
+  new MutationObserver(update).observe(document.body, { attributeFilter: ["data-replay"] });
+
+  for (const card of Object.values(cards)) {
+    // A clicked button would keep the focus, and Enter would then press it again.
+    card.addEventListener("click", (event) => {
+      if (event.detail > 0 && !services.menus.capturing.get()) byId("game").focus();
+    });
+  }
+}

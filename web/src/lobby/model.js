@@ -1,0 +1,84 @@
+// The room as the menus see it, and what they can ask of it. See game/view/src/lobby.rs.
+
+import { signal } from "../signal.js";
+
+export const SEATS = 8;
+const REFRESH_MS = 200;
+
+/** @typedef {"easy" | "medium" | "hard" | "dummy" | { drill: string }} BotKind */
+/** @typedef {{ mode: "rounds" | "brawl", rounds_to_win: number, pit: boolean }} MatchSettings */
+
+/**
+ * @typedef {object} Player
+ * @property {number} seat
+ * @property {string} name
+ * @property {BotKind | null} bot
+ * @property {boolean} you
+ * @property {boolean} host
+ * @property {boolean} connected
+ * @property {boolean} relayed
+ * @property {number | null} ping_ms
+ * @property {boolean} ready
+ * @property {number} wins This match's rounds or kills.
+ * @property {number} matches_won The evening's score.
+ */
+
+/**
+ * @typedef {object} LobbyView
+ * @property {"sparring" | "match" | "waiting" | "results"} phase
+ * @property {number} match_number
+ * @property {number | null} winner The winner's seat, in "results".
+ * @property {number | null} start_in_s Runs while enough players, but not all, are ready.
+ * @property {MatchSettings} settings
+ * @property {boolean} in_charge Whether this player may change the bots and the settings.
+ * @property {boolean} dedicated Whether a server hosts, rather than a player.
+ * @property {Player[]} players
+ */
+
+/** @typedef {{ colour_name: string, crest_name: string, css: string, icon: string }} Look */
+/** @typedef {ReturnType<typeof createLobby>} Lobby */
+
+/** @param {import("../game.js").Game} game */
+export function createLobby(game) {
+  const view = signal(/** @type {LobbyView} */ (game.call("lobby.view")));
+  setInterval(() => {
+    const next = game.call("lobby.view");
+    if (next && JSON.stringify(next) !== JSON.stringify(view.get())) view.set(next);
+  }, REFRESH_MS);
+
+  /** @param {unknown} value A `Command` of the rules. */
+  const command = (value) => void game.call("lobby.command", value);
+  return {
+    view,
+    /** @type {Look[]} */
+    looks: game.call("looks"),
+    command,
+    /** @param {BotKind} kind */
+    addBot: (kind) => void game.call("lobby.add_bot", kind),
+    /** @param {number} seat */
+    removeBot: (seat) => void game.call("lobby.remove_bot", seat),
+    /** @type {(text: string) => { size: number, path: string } | null} */
+    qrCode: (text) => game.call("lobby.qr_code", text),
+  };
+}
+
+/** @param {LobbyView} view */
+export const me = (view) => view.players.find((player) => player.you);
+
+/** @param {LobbyView} view */
+export const present = (view) => view.players.filter((player) => player.connected);
+
+/** @param {LobbyView} view */
+export const people = (view) => present(view).filter((player) => !player.bot);
+
+/** @param {LobbyView} view */
+export const inMatch = (view) => view.phase === "match" || view.phase === "waiting";
+
+/** @param {Player} player */
+export const isDummy = ({ bot }) => bot === "dummy" || (typeof bot === "object" && bot !== null);
+
+/**
+ * Whether there is nobody to fight. A training dummy is nobody.
+ * @param {LobbyView} view
+ */
+export const isAlone = (view) => present(view).every((player) => player.you || isDummy(player));

@@ -1,0 +1,127 @@
+// The list of players. Each is told apart by crest and by name, as well as by colour.
+
+import { fill, h, setText } from "../ui/dom.js";
+import { button } from "../ui/fields.js";
+import { drawing, icon } from "../ui/icons.js";
+import { inMatch } from "./model.js";
+
+/** @typedef {import("./model.js").Lobby} Lobby */
+/** @typedef {import("./model.js").Player} Player */
+
+/** @type {[import("./model.js").BotKind, string][]} */
+const BOT_KINDS = [
+  ["easy", "Easy"],
+  ["medium", "Medium"],
+  ["hard", "Hard"],
+  ["dummy", "Dummy"],
+  [{ drill: "side" }, "Sweeps"],
+  [{ drill: "vertical" }, "Leaps"],
+  [{ drill: "roll" }, "Rolls"],
+];
+
+/** @param {Player} player */
+const kindIndex = ({ bot }) =>
+  BOT_KINDS.findIndex(([kind]) => JSON.stringify(kind) === JSON.stringify(bot));
+
+/** @param {import("./model.js").Look} look */
+export function crest({ colour_name, crest_name, css, icon: path }) {
+  const label = `${colour_name} ${crest_name}`;
+  const badge = h(
+    "span",
+    { class: "crest", role: "img", "aria-label": label, title: label },
+    drawing(path, "0 0 48 48", "crest-shape"),
+  );
+  badge.style.setProperty("--colour", css);
+  return badge;
+}
+
+/** @param {Player} player */
+function describe(player) {
+  if (!player.connected) return "Away, seat kept";
+  const parts = [
+    player.you && "You",
+    player.host && "Host",
+    player.bot && `Bot · ${BOT_KINDS[kindIndex(player)]?.[1]}`,
+    player.ping_ms !== null && `${player.ping_ms} ms`,
+    player.relayed && "Relayed",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * Rows are kept between updates, so that a changing ping never takes the focus away.
+ * @param {Lobby} lobby
+ * @param {{ until?: AbortSignal, rename?: () => void, editBots?: boolean }} options
+ */
+export function playerList(lobby, { until, rename, editBots = false }) {
+  const list = h("ul", { class: "players", "aria-label": "Players" });
+  /** @type {Map<string, ReturnType<typeof playerRow>>} */
+  let rows = new Map();
+  lobby.view.watch((view) => {
+    const before = rows;
+    rows = new Map();
+    for (const player of view.players) {
+      const editable = player.bot !== null && view.in_charge;
+      const key = [player.seat, player.you, editable].join();
+      const row =
+        before.get(key) ??
+        playerRow(lobby, player, player.you && rename, editable && (editBots ? "all" : "remove"));
+      row.update(player, !inMatch(view));
+      rows.set(key, row);
+    }
+    for (const [key, row] of before) if (!rows.has(key)) row.element.remove();
+    [...rows.values()].forEach(({ element }, index) => {
+      if (list.children[index] !== element) list.insertBefore(element, list.children[index] ?? null);
+    });
+  }, until);
+  return list;
+}
+
+/**
+ * @param {Lobby} lobby
+ * @param {Player} player
+ * @param {(() => void) | false | undefined} rename
+ * @param {"all" | "remove" | false} botControls
+ */
+function playerRow(lobby, { seat }, rename, botControls) {
+  const name = h("bdi", { class: "name" });
+  const details = h("small");
+  const score = h("span", { class: "evening", role: "img" });
+  const ready = h("span", { class: "ready" }, icon("check"), "Ready");
+  const kind = h("select", {}, BOT_KINDS.map(([, label]) => h("option", {}, label)));
+  kind.addEventListener("change", () => {
+    lobby.command({ set_bot: { seat, kind: BOT_KINDS[kind.selectedIndex][0] } });
+  });
+  const quiet = /** @type {const} */ ({ kind: "quiet", iconOnly: true });
+  const remove = button("Remove bot", () => lobby.removeBot(seat), { ...quiet, icon: "close" });
+  const element = h(
+    "li",
+    {},
+    crest(lobby.looks[seat]),
+    h("span", { class: "who" }, name, details),
+    score,
+    ready,
+    rename && button("Change name", rename, { ...quiet, icon: "pencil" }),
+    botControls === "all" && kind,
+    botControls && remove,
+  );
+  let shownKind = -1;
+  return {
+    element,
+    /** @type {(player: Player, showReady: boolean) => void} */
+    update(player, showReady) {
+      element.classList.toggle("away", !player.connected);
+      setText(name, player.name);
+      setText(details, describe(player));
+      ready.hidden = !(showReady && player.ready && player.connected && !player.bot);
+      score.hidden = player.matches_won === 0;
+      if (score.textContent !== String(player.matches_won)) {
+        score.title = score.ariaLabel = `Matches won: ${player.matches_won}`;
+        fill(score, icon("crown"), player.matches_won);
+      }
+      kind.ariaLabel = `What ${player.name} does`;
+      remove.ariaLabel = `Remove ${player.name}`;
+      if (shownKind !== kindIndex(player)) kind.selectedIndex = shownKind = kindIndex(player);
+    },
+  };
+}

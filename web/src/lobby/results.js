@@ -1,0 +1,92 @@
+// The card after a match: who won, the evening's score, and the rematch.
+
+import { fill, h, setText } from "../ui/dom.js";
+import { button } from "../ui/fields.js";
+import { icon } from "../ui/icons.js";
+import { readyButton, waitingLine } from "./card.js";
+import { crest } from "./players.js";
+import { headline } from "./wording.js";
+
+/**
+ * The winner, then by this match's score, then by the evening's.
+ * @param {import("./model.js").LobbyView} view
+ */
+export function standings({ players, winner }) {
+  /** @param {import("./model.js").Player} player */
+  const won = (player) => Number(player.seat === winner);
+  return players.toSorted(
+    (a, b) => won(b) - won(a) || b.wins - a.wins || b.matches_won - a.matches_won,
+  );
+}
+
+/**
+ * @param {import("./model.js").Lobby} lobby
+ * @param {import("../services.js").Services} services
+ * @param {() => void} putAway Goes back to the lobby's card.
+ */
+export function resultsCard(lobby, services, putAway) {
+  const title = h("h2", { id: "results-title" });
+  const scoreHeading = h("th", { scope: "col" });
+  const rows = h("tbody");
+  const watch = () => dispatchEvent(new Event("moonspire:watch-last-replay"));
+
+  let shownMatch = -1;
+  lobby.view.watch((view) => {
+    if (view.phase !== "results") return;
+    // The settings may change for the next match while this one's score is still up.
+    if (view.match_number !== shownMatch) {
+      setText(scoreHeading, view.settings.mode === "brawl" ? "Kills" : "Rounds");
+      setText(title, headline(view));
+      shownMatch = view.match_number;
+    }
+    const lines = standings(view).map((player) =>
+      h(
+        "tr",
+        { class: player.seat === view.winner ? "winner" : !player.connected && "away" },
+        h(
+          "th",
+          { scope: "row" },
+          h(
+            "span",
+            { class: "entry" },
+            crest(lobby.looks[player.seat]),
+            h("bdi", { class: "name" }, player.name),
+            player.you && h("small", {}, "You"),
+            player.ready &&
+              !player.bot &&
+              h("span", { class: "ready", role: "img", "aria-label": "Ready" }, icon("check")),
+          ),
+        ),
+        h("td", {}, player.wins),
+        h("td", {}, player.matches_won),
+      ),
+    );
+    fill(rows, lines);
+  });
+
+  const headings = [h("th", { scope: "col" }, "Fighter"), scoreHeading];
+  headings.push(h("th", { scope: "col", title: "Matches won in this room" }, "Tonight"));
+  return h(
+    "section",
+    { id: "results", class: "card corner", "aria-labelledby": title.id },
+    h(
+      "div",
+      { class: "corner-head" },
+      icon("crown"),
+      title,
+      button("Back to the lobby", putAway, { kind: "quiet", icon: "close", iconOnly: true }),
+    ),
+    h(
+      "div",
+      { class: "scrolls", tabindex: 0, role: "group", "aria-label": "Scores" },
+      h("table", {}, h("thead", {}, h("tr", {}, headings)), rows),
+    ),
+    h(
+      "div",
+      { class: "row main-row" },
+      button("Replay", watch, { icon: "film" }),
+      readyButton(lobby, services),
+    ),
+    waitingLine(lobby, services),
+  );
+}

@@ -1,0 +1,179 @@
+// The panel's Room tab: everything in the lobby's card, and the rest.
+
+import { signal } from "../signal.js";
+import { h, setText } from "../ui/dom.js";
+import { button, choice, note, row, toggle } from "../ui/fields.js";
+import { readyButton, waitingLine } from "./card.js";
+import { SEATS, inMatch, present } from "./model.js";
+import { nameField } from "./name.js";
+import { playerList } from "./players.js";
+import { quoted } from "./wording.js";
+
+/** @typedef {import("./model.js").Lobby} Lobby */
+/** @typedef {import("./model.js").MatchSettings} MatchSettings */
+/** @typedef {import("../services.js").Services} Services */
+
+const ROUND_CHOICES = [1, 2, 3, 5, 7];
+/** A change comes back through the log well within this time, unless it was refused. */
+const ECHO_MS = 1500;
+
+const MODE_HELP = {
+  rounds: "The last one standing takes the round.",
+  brawl: "Three minutes with quick respawns. Most kills wins.",
+};
+
+/**
+ * @param {Lobby} lobby
+ * @param {Services} services
+ * @param {import("./card.js").Actions} actions
+ */
+export function addRoomSections(lobby, services, actions) {
+  /** @type {(title: string, order: number, build: import("../ui/panel.js").Section["build"]) => void} */
+  const add = (title, order, build) => services.panel.addSection({ tab: "room", title, order, build });
+  add("Fighters", 10, (until) => fighters(lobby, services, actions, until));
+  add("Your name", 20, (until) => nameField(services.name, until).element);
+  add("Match", 30, (until) => matchSettings(lobby, services, until));
+  add("Other rooms", 80, (until) => otherRooms(services, until));
+}
+
+/** @type {(lobby: Lobby, services: Services, actions: import("./card.js").Actions, until: AbortSignal) => HTMLElement[]} */
+function fighters(lobby, services, actions, until) {
+  const addBot = button("Add bot", actions.addBot, { icon: "bot" });
+  const ready = readyButton(lobby, services, until);
+  const waiting = waitingLine(lobby, services, until);
+  const hosting = note();
+  const update = () => {
+    const view = lobby.view.get();
+    addBot.disabled = !view.in_charge || present(view).length >= SEATS;
+    ready.hidden = waiting.hidden = inMatch(view);
+    const lines = [
+      view.dedicated && "A server hosts this room.",
+      !view.dedicated && services.room.get()?.isPublic && "A player hosts this public room.",
+      view.players.some((player) => player.relayed) &&
+        "Relayed players have no direct path to you, so they go through the server.",
+    ];
+    setText(hosting, lines.filter(Boolean).join(" "));
+  };
+  lobby.view.watch(update, until);
+  services.room.watch(update, until);
+  return [
+    playerList(lobby, { until, editBots: true }),
+    hosting,
+    row(button("Invite", actions.invite, { icon: "invite" }), addBot),
+    ready,
+    waiting,
+  ];
+}
+
+/** @type {(lobby: Lobby, services: Services, until: AbortSignal) => HTMLElement[]} */
+function matchSettings(lobby, { panel }, until) {
+  // Shown at once, and built upon, so that two quick changes do not undo each other.
+  const wanted = signal(lobby.view.get().settings);
+  let echoTimer = 0;
+  const follow = () => wanted.set({ ...lobby.view.get().settings });
+  lobby.view.watch(() => echoTimer || follow(), until);
+
+  /**
+   * @template {keyof MatchSettings} Key
+   * @param {Key} key
+   * @returns {import("../signal.js").Signal<MatchSettings[Key]>}
+   */
+  const setting = (key) => ({
+    get: () => wanted.get()[key],
+    watch: (listener) => wanted.watch((settings) => listener(settings[key])),
+    set(value) {
+      wanted.set({ ...wanted.get(), [key]: value });
+      lobby.command({ settings: wanted.get() });
+      clearTimeout(echoTimer);
+      echoTimer = setTimeout(() => {
+        echoTimer = 0;
+        follow();
+      }, ECHO_MS);
+    },
+  });
+
+  const rounds = choice(
+    "Rounds to win",
+    setting("rounds_to_win"),
+    ROUND_CHOICES.map((count) => /** @type {[number, string]} */ ([count, String(count)])),
+  );
+  const help = note();
+  wanted.watch(({ mode }) => {
+    rounds.hidden = mode !== "rounds";
+    setText(help, MODE_HELP[mode]);
+  });
+  const fields = h(
+    "fieldset",
+    { "aria-label": "Match settings" },
+    choice("Mode", setting("mode"), [["rounds", "Rounds"], ["brawl", "Brawl"]]),
+    help,
+    rounds,
+    toggle("Pit", setting("pit"), { hint: "A hole in the middle of the floor" }),
+  );
+
+  const why = note();
+  const stop = button("End the match", () => {
+    lobby.command("stop");
+    panel.close();
+  });
+  const start = button("Start now, ready or not", () => lobby.command("start"));
+  lobby.view.watch((view) => {
+    fields.disabled = !view.in_charge || inMatch(view);
+    stop.hidden = !view.in_charge || !inMatch(view);
+    start.hidden = !view.in_charge || inMatch(view) || present(view).length < 2;
+    setText(why, whyLocked(view));
+  }, until);
+  return [why, fields, start, stop];
+}
+
+/** @param {import("./model.js").LobbyView} view */
+function whyLocked(view) {
+  if (view.in_charge) return inMatch(view) ? "These can change once the match is over." : "";
+  const host = view.players.find((player) => player.host);
+  return `${host ? `The host, ${quoted(host.name)},` : "The server"} picks these and the bots.`;
+}
+
+/** @type {(services: Services, until: AbortSignal) => HTMLElement[]} */
+function otherRooms({ room, panel }, until) {
+  const problem = h("p", { class: "note problem", role: "alert" });
+  let moving = false;
+  /** @param {(room: import("../services.js").Room) => Promise<void>} way */
+  async function move(way) {
+    const current = room.get();
+    if (moving || !current) return;
+    moving = true;
+    problem.textContent = "";
+    try {
+      await way(current);
+      panel.close();
+    } catch (error) {
+      problem.textContent = error instanceof Error ? error.message : String(error);
+      problem.scrollIntoView({ block: "nearest" });
+    } finally {
+      moving = false;
+    }
+  }
+  const typed = h("input", {
+    type: "text",
+    placeholder: "Room code or link",
+    "aria-label": "Room code or link",
+    autocapitalize: "characters",
+    autocomplete: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    enterkeyhint: "go",
+  });
+  const join = () => move((current) => current.join(typed.value));
+  typed.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && join());
+  const fields = h(
+    "fieldset",
+    { "aria-label": "Other rooms" },
+    row(typed, button("Join", join)),
+    row(
+      button("Quick play", () => move((current) => current.quickPlay()), { icon: "globe" }),
+      button("New room", () => move((current) => current.create()), { icon: "plus" }),
+    ),
+  );
+  room.watch((current) => (fields.disabled = !current), until);
+  return [fields, problem, note("Quick play puts you in a public room with strangers.")];
+}

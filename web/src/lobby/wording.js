@@ -1,0 +1,76 @@
+// What the lobby says about the room, as plain functions of it.
+
+import { isAlone, me, people } from "./model.js";
+
+/** @typedef {import("./model.js").LobbyView} LobbyView */
+
+/**
+ * Sets a name apart, so that one written right to left cannot reorder the sentence around it.
+ * @param {string} name
+ */
+export const quoted = (name) => `\u2068${name}\u2069`;
+
+/** @param {import("./model.js").MatchSettings} settings */
+export function describeSettings({ mode, rounds_to_win, pit }) {
+  const rules = mode === "brawl" ? "Brawl" : `First to ${rounds_to_win}`;
+  return pit ? `${rules}, with the pit` : rules;
+}
+
+/**
+ * The label of the one button that leads to the next match.
+ * @param {LobbyView} view
+ */
+export function readyLabel(view) {
+  if (isAlone(view)) return "Fight a bot";
+  if (me(view)?.ready) return "Cancel";
+  if (view.phase === "results") return "Rematch";
+  return people(view).length > 1 ? "Ready" : "Start";
+}
+
+/**
+ * What the next match is waiting for.
+ * @param {LobbyView} view
+ * @param {import("../services.js").Room | null} room
+ */
+export function waitingFor(view, room) {
+  if (view.start_in_s !== null) return `Starts in ${view.start_in_s} s, ready or not`;
+  if (people(view).length <= 1) {
+    if (room?.service === "offline") return "Offline: only bots for now";
+    if (room?.isPublic) return "Waiting for other players";
+    return isAlone(view) ? "Practise while friends arrive" : "";
+  }
+  const ready = people(view).filter((player) => player.ready);
+  const others = people(view).filter((player) => !player.ready);
+  if (ready.length === 0) return view.phase === "results" ? "" : "Spar until everyone is ready";
+  if (me(view)?.ready && others.length === 1) return `Waiting for ${quoted(others[0].name)}`;
+  return `${ready.length} of ${people(view).length} ready`;
+}
+
+/** @param {LobbyView} view */
+export function headline(view) {
+  const winner = view.players.find((player) => player.seat === view.winner);
+  if (!winner) return "No winner";
+  return winner.you ? "You win!" : `${quoted(winner.name)} wins`;
+}
+
+/**
+ * Who came, went or took over between two looks at the room.
+ * @param {LobbyView} before
+ * @param {LobbyView} after
+ * @returns {{ seat: number, text: string }[]}
+ */
+export function comingsAndGoings(before, after) {
+  // A new seat means that this player is the one who arrived, and the others were here already.
+  if (!me(before) || me(before)?.seat !== me(after)?.seat) return [];
+  /** @type {(view: LobbyView, seat: number) => boolean} */
+  const isHere = (view, seat) => people(view).some((player) => player.seat === seat);
+  const came = people(after).filter(({ seat }) => !isHere(before, seat));
+  const went = people(before).filter(({ seat }) => !isHere(after, seat));
+  return [
+    ...came.map(({ seat, name }) => {
+      const known = before.players.some((player) => player.seat === seat && player.name === name);
+      return { seat, text: `${quoted(name)} ${known ? "is back" : "joined"}` };
+    }),
+    ...went.map(({ seat, name }) => ({ seat, text: `${quoted(name)} left` })),
+  ];
+}

@@ -1,0 +1,109 @@
+// The panel's Settings tab, and the sound pop-out.
+
+import { installPrompt, offlineState } from "./device/install.js";
+import { between } from "./settings.js";
+import { byId, h, setText } from "./ui/dom.js";
+import { button, choice, note, row, slider, toggle } from "./ui/fields.js";
+import { VERSION } from "./version.js";
+
+/** @typedef {import("./services.js").Services} Services */
+
+const DEFAULT_MUSIC = 0.6;
+
+const OFFLINE_TEXT = {
+  unavailable: "Installing and offline play need a secure (https) address.",
+  saving: "Saving the game for offline play…",
+  saved: "Saved on this device: it opens offline, against bots.",
+  failed: "The game could not be saved for offline play. Check that this site may store data.",
+};
+
+/**
+ * @param {Services} services
+ * @param {import("./signal.js").Signal<boolean> | null} fullscreen
+ */
+export function installPreferences(services, fullscreen) {
+  const { panel, menus, settings } = services;
+  const music = settings.define("sound.music", DEFAULT_MUSIC, between(0, 1));
+  /** @param {AbortSignal} until */
+  const soundFields = (until) => [
+    toggle("Mute", services.muted, { until }),
+    slider("Volume", services.volume, { until }),
+    slider("Music", music, { until }),
+  ];
+
+  menus.define("sound", () => {
+    if (menus.capturing.get()) return;
+    const life = new AbortController();
+    const popOut = h(
+      "div",
+      { id: "sound", class: "card", role: "dialog", "aria-label": "Sound" },
+      soundFields(life.signal),
+    );
+    menus.open(popOut).closed.addEventListener("abort", () => life.abort());
+  });
+
+  panel.addSection({ tab: "settings", title: "Sound", order: 10, build: soundFields });
+  panel.addSection({
+    tab: "settings",
+    title: "Display",
+    order: 20,
+    build: (until) => [
+      fullscreen
+        ? toggle("Fullscreen", fullscreen, { until })
+        : note("For fullscreen in this browser, add the game to your home screen."),
+      choice(
+        "Motion",
+        services.motion,
+        [["system", "Automatic"], ["reduced", "Reduced"], ["full", "Full"]],
+        { until },
+      ),
+    ],
+  });
+  panel.addSection({
+    tab: "settings",
+    title: "This game",
+    order: 90,
+    build: (until) => about(services, until),
+  });
+
+  addCanvasButtons(services);
+}
+
+/**
+ * @param {Services} services
+ * @param {AbortSignal} until
+ */
+function about({ menus, settings, name, toast }, until) {
+  const offline = note();
+  offlineState.watch((state) => setText(offline, OFFLINE_TEXT[state]), until);
+  const install = button("Install as an app", () => installPrompt.get()?.(), { icon: "download" });
+  installPrompt.watch((prompt) => (install.hidden = !prompt), until);
+  const unsaved = note("This browser is not saving settings, so changes last until the tab closes.");
+  settings.saving.watch((saving) => (unsaved.hidden = saving), until);
+  const reset = () => {
+    const undo = settings.reset();
+    name.set(name.get());
+    toast("Settings are back to their defaults.", { action: { label: "Undo", run: undo } });
+  };
+  return [
+    install,
+    row(button("Report a bug", () => menus.run("report"), { icon: "bug" }), button("Reset settings", reset)),
+    unsaved,
+    offline,
+    note(`Version ${VERSION}`),
+  ];
+}
+
+/**
+ * The keyboard's and the screen reader's way to the two buttons that the canvas draws.
+ * @param {Services} services
+ */
+function addCanvasButtons({ menus, query }) {
+  const buttons = h(
+    "nav",
+    { id: "canvas-buttons", "aria-label": "Game", class: query.get("render") === "off" && "drawn-here" },
+    button("Menu", () => menus.run("menu"), { icon: "menu", iconOnly: true }),
+    button("Sound", () => menus.run("sound"), { icon: "sound", iconOnly: true }),
+  );
+  byId("game").after(buttons);
+}

@@ -1,0 +1,118 @@
+// "Report a bug": saves one page that holds everything a developer needs. Nothing is uploaded.
+
+import { describeDevice } from "./device/support.js";
+import { describe, recentLog } from "./log.js";
+import { status } from "./status.js";
+import { openDialog } from "./ui/dialog.js";
+import { byId, h, saveFile } from "./ui/dom.js";
+import { button, note } from "./ui/fields.js";
+import { VERSION } from "./version.js";
+
+const FORMAT = 1;
+const MOST_LETTERS = 5000;
+const SCREENSHOT_WIDTH_PX = 1280;
+
+/**
+ * @param {import("./services.js").Services} services
+ * @param {() => import("./game.js").Game | null} currentGame It also works with no game running.
+ */
+export function installReport(services, currentGame) {
+  services.menus.define("report", async () => {
+    // Taken now: by the time the player has finished typing, the moment has passed.
+    const facts = gatherFacts(services, currentGame());
+    const picture = screenshot();
+    const words = h("textarea", { rows: 4, maxlength: MOST_LETTERS, dir: "auto" });
+    const save = async () => {
+      const name = `moonspire-bug-${facts.time.replace(/\D/g, "").slice(0, 14)}.html`;
+      saveFile(name, reportFile({ ...facts, words: words.value }, await picture));
+      dialog.close();
+      services.toast(`Saved ${name}. Send it to whoever runs this site.`);
+    };
+    const dialog = openDialog(
+      services.menus,
+      { id: "report", title: "Report a bug", focus: words },
+      h("label", {}, "What happened, and what did you expect?", words),
+      note(
+        "This saves one file with your words, a screenshot, the log, your device and settings, " +
+          "and the match with its names and room code. Nothing is uploaded.",
+      ),
+      button("Save report", save, { kind: "primary", icon: "download" }),
+    );
+  });
+}
+
+/**
+ * @param {import("./services.js").Services} services
+ * @param {import("./game.js").Game | null} game
+ */
+function gatherFacts(services, game) {
+  /** A report is wanted most when parts of the game are broken. */
+  const attempt = (/** @type {() => unknown} */ gather) => {
+    try {
+      return gather() ?? null;
+    } catch (error) {
+      return { unavailable: describe(error) };
+    }
+  };
+  return {
+    format: FORMAT,
+    version: VERSION,
+    time: new Date().toISOString(),
+    failure: services.failure.get(),
+    status: attempt(status),
+    device: attempt(describeDevice),
+    settings: services.settings.all(),
+    network: attempt(() => game?.call("debug.network")),
+    log: recentLog(),
+    replay: attempt(() => game?.call("replay.so_far")),
+  };
+}
+
+/**
+ * A WebGL canvas can be read only in the frame that drew it. The game asked for its frame first,
+ * so this one runs just after.
+ * @returns {Promise<string | null>} A data URL.
+ */
+function screenshot() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => {
+      try {
+        const canvas = /** @type {HTMLCanvasElement} */ (byId("game"));
+        const scale = Math.min(1, SCREENSHOT_WIDTH_PX / canvas.width);
+        const [width, height] = [canvas.width, canvas.height].map((px) => Math.round(px * scale));
+        const copy = h("canvas", { width, height });
+        copy.getContext("2d")?.drawImage(canvas, 0, 0, width, height);
+        resolve(copy.toDataURL("image/jpeg", 0.85));
+      } catch {
+        resolve(null);
+      }
+    });
+  });
+}
+
+/**
+ * A page that opens anywhere, with no script in it. `#facts` holds the same as JSON, for tools.
+ * @param {ReturnType<typeof gatherFacts> & { words: string }} facts
+ * @param {string | null} picture
+ */
+function reportFile(facts, picture) {
+  const title = "Moonspire bug report";
+  const site = location.origin + location.pathname;
+  const replay = typeof facts.replay === "string" && `${site}#replay=${facts.replay}`;
+  const page = h(
+    "html",
+    { lang: "en" },
+    h("head", {}, h("meta", { charset: "utf-8" }), h("title", {}, title)),
+    h(
+      "body",
+      {},
+      h("h1", {}, title),
+      h("pre", { dir: "auto" }, facts.words || "(no description)"),
+      picture && h("img", { src: picture, alt: "The game when the report was made" }),
+      replay && h("p", {}, h("a", { href: replay }, "Watch the match so far")),
+      h("pre", { id: "facts" }, JSON.stringify(facts, null, 2)),
+    ),
+  );
+  const markup = new XMLSerializer().serializeToString(page);
+  return new Blob(["<!doctype html>\n", markup], { type: "text/html" });
+}

@@ -1,0 +1,125 @@
+// Keeps the secret that reclaims this player's seat, so that a reload or a new tab carries on as
+// the same player. A seat whose tab is still open is left alone: two live tabs are two players.
+
+import { deviceStore, isRecord, tabStore } from "./storage.js";
+
+const SEATS_KEY = "moonspire.seats";
+const TAB_KEY = "moonspire.seat";
+const VERSION = 1;
+const MOST_KEPT = 16;
+const KEPT_MS = 24 * 60 * 60 * 1000;
+/** A reloading tab lets go of its seat a moment after the new page has begun. */
+const RELEASE_WAIT_MS = 500;
+/** How long an open tab has to speak up, where there are no locks. */
+const ANSWER_WAIT_MS = 1500;
+
+/**
+ * @typedef {object} SavedSeat
+ * @property {string} id Names the lock. It never leaves this browser.
+ * @property {string} room
+ * @property {string} secret
+ * @property {number} savedMs
+ * @property {boolean} [closed] Its tab said goodbye.
+ */
+
+/**
+ * Takes a free seat that this browser had in `room`: this tab's own first, then the latest.
+ * @param {string | null} room
+ * @returns {Promise<{ secret: string | null, keep: (room: string, secret: string) => void }>}
+ */
+export async function claimSeat(room) {
+  const own = tabStore.read(TAB_KEY);
+  const candidates = savedSeats()
+    .filter((seat) => seat.room === room)
+    .sort((a, b) => Number(b.id === own) - Number(a.id === own));
+  let claimed;
+  for (const seat of candidates) {
+    if (await take(seat.id, seat.closed || seat.id === own, seat.closed)) {
+      claimed = seat;
+      break;
+    }
+  }
+  const id = claimed?.id ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+  if (!claimed) await take(id, false, true);
+  tabStore.write(TAB_KEY, id);
+
+  /** @param {boolean} closed */
+  const mark = (closed) => {
+    for (const seat of savedSeats()) if (seat.id === id) save({ ...seat, closed });
+  };
+  mark(false);
+  addEventListener("pagehide", () => mark(true));
+  addEventListener("pageshow", () => mark(false));
+  return {
+    secret: claimed?.secret ?? null,
+    keep: (room, secret) => save({ id, room, secret, savedMs: 0 }),
+  };
+}
+
+/** @returns {SavedSeat[]} The latest first. */
+function savedSeats() {
+  const stored = deviceStore.read(SEATS_KEY);
+  if (!isRecord(stored) || stored.version !== VERSION || !Array.isArray(stored.seats)) return [];
+  return stored.seats.filter(
+    (seat) =>
+      isRecord(seat) &&
+      [seat.id, seat.room, seat.secret].every((part) => typeof part === "string") &&
+      Date.now() - seat.savedMs < KEPT_MS,
+  );
+}
+
+/** @param {SavedSeat} seat */
+function save(seat) {
+  const others = savedSeats().filter(({ id, room }) => id !== seat.id || room !== seat.room);
+  const seats = [{ ...seat, savedMs: Date.now() }, ...others].slice(0, MOST_KEPT);
+  deviceStore.write(SEATS_KEY, { version: VERSION, seats });
+}
+
+/**
+ * Holds a seat for as long as this tab lives, unless another tab does.
+ * @param {string} id
+ * @param {boolean} mayBeLeaving Its tab may be unloading at this moment.
+ * @param {boolean} [knownFree]
+ * @returns {Promise<boolean>}
+ */
+async function take(id, mayBeLeaving, knownFree = false) {
+  const name = `moonspire seat ${id}`;
+  try {
+    return await takeLock(name, mayBeLeaving);
+  } catch {
+    return takeByAsking(name, knownFree);
+  }
+}
+
+/**
+ * Rejects where there are no locks: on plain HTTP, and with storage blocked.
+ * @type {(name: string, wait: boolean) => Promise<boolean>}
+ */
+function takeLock(name, wait) {
+  return new Promise((resolve, reject) => {
+    const options = wait ? { signal: AbortSignal.timeout(RELEASE_WAIT_MS) } : { ifAvailable: true };
+    const hold = (/** @type {Lock | null} */ lock) => {
+      resolve(lock !== null);
+      return lock && new Promise(() => {});
+    };
+    navigator.locks
+      .request(name, options, hold)
+      .catch((error) => (options.signal?.aborted ? resolve(false) : reject(error)));
+  });
+}
+
+/** @type {(name: string, knownFree: boolean) => Promise<boolean>} */
+async function takeByAsking(name, knownFree) {
+  if (typeof BroadcastChannel !== "function") return knownFree;
+  const channel = new BroadcastChannel(name);
+  const taken =
+    !knownFree &&
+    (await new Promise((resolve) => {
+      channel.onmessage = ({ data }) => data === "taken" && resolve(true);
+      channel.postMessage("free?");
+      setTimeout(resolve, ANSWER_WAIT_MS, false);
+    }));
+  if (taken) channel.close();
+  else channel.onmessage = ({ data }) => data === "free?" && channel.postMessage("taken");
+  return !taken;
+}
