@@ -1,5 +1,6 @@
 // Loads the wasm module, keeps it ticking and drawing, and carries calls and events to and from it.
 
+import { createClock } from "./clock.js";
 import { download } from "./download.js";
 import { setStatusSource } from "./status.js";
 
@@ -14,7 +15,7 @@ import { setStatusSource } from "./status.js";
  * What `game/view/src/shell/exports.rs` exports.
  * @typedef {object} Wasm
  * @property {(init: {module_or_path: Response}) => Promise<{memory: WebAssembly.Memory}>} default
- * @property {(options: string, onPanic: (message: string) => void) => void} start
+ * @property {(options: string, nowMs: number, onPanic: (message: string) => void) => void} start
  * @property {(nowMs: number) => void} tick
  * @property {() => void} frame
  * @property {(topic: string, json: string) => string} call
@@ -32,6 +33,7 @@ export class Game {
   #undelivered = [];
   #delivering = false;
   #wasm;
+  #clock = createClock();
 
   /**
    * Why the module stopped, once it has. Calls then return `undefined`.
@@ -50,7 +52,7 @@ export class Game {
   constructor(wasm, memory, options) {
     this.#wasm = wasm;
     this.memory = memory;
-    wasm.start(JSON.stringify(options), (message) => this.#die(message));
+    wasm.start(JSON.stringify(options), this.#clock(), (message) => this.#die(message));
   }
 
   /**
@@ -87,6 +89,7 @@ export class Game {
 
     // Both tick at once: a host's handover must leave before the page is frozen or gone.
     const tellPresence = (/** @type {string} */ presence) => {
+      this.#tick();
       this.call("peer.presence", presence);
       this.#tick();
     };
@@ -97,7 +100,7 @@ export class Game {
 
   #tick() {
     const startMs = performance.now();
-    this.#enter(() => this.#wasm.tick(startMs));
+    this.#enter(() => this.#wasm.tick(this.#clock()));
     this.work.tickMs += performance.now() - startMs;
   }
 

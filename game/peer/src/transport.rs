@@ -1,13 +1,19 @@
 //! How packets reach other peers.
 
 pub mod matchbox;
+mod shaper;
 
-use bevy::prelude::*;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// An address of another peer, for as long as a path to it is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LinkId(pub u32);
+use bevy::prelude::*;
+use moonspire_net::{Role, Route};
+
+pub use moonspire_net::LinkId;
+pub use shaper::{Shaping, ShapingError};
+
+use crate::{Net, Now, PeerSet, PeerTick};
+use shaper::DelayLine;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TransportEvent {
@@ -35,14 +41,21 @@ pub trait Transport: std::any::Any {
 }
 
 /// The peer's transport, a non-send resource. With none, the peer is a room of one.
-#[derive(Default)]
 pub struct Connection {
     transport: Option<Box<dyn Transport>>,
+    links: BTreeSet<LinkId>,
+    /// Links of an earlier transport, which the protocol has yet to hear have gone.
+    orphans: BTreeSet<LinkId>,
+    inbound: DelayLine<(LinkId, Box<[u8]>)>,
+    outbound: DelayLine<(LinkId, Vec<u8>)>,
 }
 
 impl Connection {
     /// Uses `transport` from now on. The links of the one before it go down.
     pub fn open(&mut self, transport: impl Transport) {
+        self.orphans.append(&mut self.links);
+        self.inbound.clear();
+        self.outbound.clear();
         self.transport = Some(Box::new(transport));
     }
 
@@ -56,3 +69,82 @@ impl Connection {
 /// The code of the room that the transport was opened for.
 #[derive(Resource, Clone, Debug, Default)]
 pub struct RoomCode(pub Option<String>);
+
+pub(crate) fn plugin(app: &mut App) {
+    let seed = app.world().resource::<Net>().id().0;
+    app.insert_non_send(Connection {
+        transport: None,
+        links: default(),
+        orphans: default(),
+        inbound: DelayLine::new(seed),
+        outbound: DelayLine::new(!seed),
+    })
+    .init_resource::<RoomCode>()
+    .init_resource::<Shaping>()
+    .add_systems(PeerTick, receive.in_set(PeerSet::Receive))
+    .add_systems(PeerTick, send.in_set(PeerSet::Send));
+}
+
+fn receive(
+    connection: NonSendMut<Connection>,
+    mut net: ResMut<Net>,
+    shaping: Res<Shaping>,
+    now: Res<Now>,
+) {
+    let (connection, now) = (connection.into_inner(), now.0);
+    while let Some(link) = connection.orphans.pop_first() {
+        net.link_down(link);
+    }
+    while let Some(event) = connection.transport.as_mut().and_then(|it| it.poll(now)) {
+        match event {
+            TransportEvent::LinkUp { link, relayed } => {
+                connection.links.insert(link);
+                let route = if relayed {
+                    Route::Relayed
+                } else {
+                    Route::Direct
+                };
+                net.link_up(link, route);
+            }
+            TransportEvent::LinkDown { link } => {
+                connection.links.remove(&link);
+                net.link_down(link);
+            }
+            // Straight through, so that a goodbye is read before its link goes down.
+            TransportEvent::Packet { link, bytes } if shaping.is_off() => {
+                net.receive(link, &bytes, now);
+            }
+            TransportEvent::Packet { link, bytes } => {
+                connection.inbound.push((link, bytes), *shaping, now);
+            }
+        }
+    }
+    while let Some((link, bytes)) = connection.inbound.pop_due(now) {
+        if connection.links.contains(&link) {
+            net.receive(link, &bytes, now);
+        }
+    }
+}
+
+fn send(
+    connection: NonSendMut<Connection>,
+    mut net: ResMut<Net>,
+    shaping: Res<Shaping>,
+    now: Res<Now>,
+) {
+    let (connection, now) = (connection.into_inner(), now.0);
+    // A peer that has left gets no later tick, so its last words cannot wait in the shaper.
+    let shaping = if net.role() == Role::Stopped {
+        Shaping::default()
+    } else {
+        *shaping
+    };
+    while let Some(packet) = net.poll_transmit() {
+        connection.outbound.push(packet, shaping, now);
+    }
+    while let Some((link, bytes)) = connection.outbound.pop_due(now) {
+        if let Some(transport) = &mut connection.transport {
+            transport.send(link, &bytes, now);
+        }
+    }
+}

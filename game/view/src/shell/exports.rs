@@ -1,10 +1,10 @@
 //! The functions that `web/src/game.js` calls.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
-use bevy::app::{PluginsState, TaskPoolPlugin};
+use bevy::app::PluginsState;
 use bevy::prelude::*;
-use bevy::time::TimePlugin;
 use wasm_bindgen::prelude::*;
 
 use super::{Options, Outbox, bridge};
@@ -15,15 +15,15 @@ thread_local! {
 
 /// Builds the app. `on_panic` is given the message of a panic, after which the module is dead.
 #[wasm_bindgen]
-pub fn start(options: &str, on_panic: js_sys::Function) -> Result<(), JsError> {
+pub fn start(options: &str, now_ms: f64, on_panic: js_sys::Function) -> Result<(), JsError> {
     report_panics_to(on_panic);
     let options: Options = serde_json::from_str(options)?;
-    let mut app = App::new();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin));
-    app.insert_resource(options);
-    app.add_plugins(crate::plugin);
-    APP.set(app);
+    APP.set(options.into_app(duration(now_ms))?);
     Ok(())
+}
+
+fn duration(ms: f64) -> Duration {
+    Duration::from_micros((ms * 1000.0) as u64)
 }
 
 fn report_panics_to(listener: js_sys::Function) {
@@ -43,7 +43,9 @@ fn report_panics_to(listener: js_sys::Function) {
 
 /// Moves the match and its packets on to `now_ms`.
 #[wasm_bindgen]
-pub fn tick(_now_ms: f64) {}
+pub fn tick(now_ms: f64) {
+    APP.with_borrow_mut(|app| moonspire_peer::tick(app.world_mut(), duration(now_ms)));
+}
 
 /// Makes one frame, or nothing while the renderer is still starting.
 #[wasm_bindgen]
