@@ -4,10 +4,13 @@ import "./status.js";
 
 import * as connect from "./connect/index.js";
 import * as controls from "./controls/index.js";
+import * as debug from "./debug/index.js";
+import { isWatching } from "./debug/watch.js";
 import { saveForOffline } from "./device/install.js";
 import { installFullscreen } from "./device/screen.js";
 import { hasWebAssembly, probeGraphics } from "./device/support.js";
 import { loadGame } from "./game.js";
+import { finishLoading, showDownload, showWarming } from "./loading.js";
 import * as lobby from "./lobby/index.js";
 import { startRecording } from "./log.js";
 import { installPreferences } from "./preferences.js";
@@ -17,13 +20,13 @@ import { installReport } from "./report.js";
 import { claimSeat } from "./seat.js";
 import { createServices } from "./services.js";
 import * as sound from "./sound/index.js";
-import { byId, dismiss, h } from "./ui/dom.js";
+import { byId } from "./ui/dom.js";
 
 /** @typedef {import("./game.js").Game} Game */
 /** @typedef {import("./services.js").Services} Services */
 
 /** @type {{ install: (game: Game, services: Services) => unknown }[]} */
-const FEATURES = [connect, controls, sound, replays, lobby];
+const FEATURES = [connect, controls, sound, replays, lobby, debug];
 
 document.body.dataset.started = "";
 startRecording();
@@ -35,7 +38,6 @@ installReport(services, () => running);
 void start();
 
 async function start() {
-  const loading = byId("loading");
   try {
     if (!hasWebAssembly()) return services.fail(problems.NO_WEBASSEMBLY);
     const draws = services.query.get("render") !== "off";
@@ -44,23 +46,14 @@ async function start() {
     const seat = await claimSeat(services.query.get("room"));
     const query = Object.fromEntries(services.query);
     const options = { name: services.name.get(), seat_secret: seat.secret, query };
-    running = await loadGame({ options, onProgress: showProgress });
+    running = await loadGame({ options, onProgress: showDownload });
     installAll(running, seat);
+    if (draws) await showWarming(running, services.failure);
   } catch (error) {
     services.fail(running ? problems.panicFailure(error) : problems.loadFailure(error));
   } finally {
-    byId("stage").prepend(h("h1", { class: "unseen" }, "Moonspire"));
-    void dismiss(loading);
+    finishLoading();
   }
-}
-
-/** @param {number} loadedBytes */
-function showProgress(loadedBytes) {
-  const bar = document.querySelector("progress");
-  if (!bar || bar.id !== "loading-bar") return;
-  bar.value = loadedBytes / Number(document.body.dataset.wasmBytes);
-  const text = bar.value < 1 ? `Loading… ${Math.floor(bar.value * 100)}%` : "Lighting the torches…";
-  byId("loading-text").textContent = text;
 }
 
 /**
@@ -69,7 +62,7 @@ function showProgress(loadedBytes) {
  */
 function installAll(game, seat) {
   problems.watchForProblems(game, services);
-  installPreferences(services, installFullscreen(services));
+  installPreferences(game, services, installFullscreen(services));
 
   /** @type {string | null} */
   let secret = null;
@@ -85,5 +78,5 @@ function installAll(game, seat) {
 
   for (const feature of FEATURES) feature.install(game, services);
   byId("game").focus();
-  if (!services.query.has("watch") && !services.query.has("embed")) void saveForOffline();
+  if (!isWatching(services.query) && !services.query.has("embed")) void saveForOffline();
 }

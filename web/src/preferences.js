@@ -1,7 +1,7 @@
 // The panel's Settings tab, and the sound pop-out.
 
 import { installPrompt, offlineState } from "./device/install.js";
-import { between } from "./settings.js";
+import { between, oneOf } from "./settings.js";
 import { byId, h, setText } from "./ui/dom.js";
 import { button, choice, note, row, slider, toggle } from "./ui/fields.js";
 import { VERSION } from "./version.js";
@@ -17,12 +17,23 @@ const OFFLINE_TEXT = {
   failed: "The game could not be saved for offline play. Check that this site may store data.",
 };
 
+/** @type {[string, string][]} */
+const QUALITIES = [
+  ["auto", "Auto"],
+  ["lowest", "Least"],
+  ["low", "Low"],
+  ["medium", "Medium"],
+  ["high", "High"],
+];
+
 /**
+ * @param {import("./game.js").Game} game
  * @param {Services} services
  * @param {import("./signal.js").Signal<boolean> | null} fullscreen
  */
-export function installPreferences(services, fullscreen) {
+export function installPreferences(game, services, fullscreen) {
   const { panel, menus, settings } = services;
+  const quality = followQuality(game, services);
   const music = settings.define("sound.music", DEFAULT_MUSIC, between(0, 1));
   /** @param {AbortSignal} until */
   const soundFields = (until) => [
@@ -51,6 +62,7 @@ export function installPreferences(services, fullscreen) {
       fullscreen
         ? toggle("Fullscreen", fullscreen, { until })
         : note("For fullscreen in this browser, add the game to your home screen."),
+      choice("Graphics", quality, QUALITIES, { until }),
       choice(
         "Motion",
         services.motion,
@@ -67,6 +79,21 @@ export function installPreferences(services, fullscreen) {
   });
 
   addCanvasButtons(services);
+}
+
+/**
+ * A `quality` switch in the address holds until the player picks another.
+ * @param {import("./game.js").Game} game
+ * @param {Services} services
+ */
+function followQuality(game, { query, settings }) {
+  const quality = settings.define("graphics.quality", "auto", oneOf(...QUALITIES.map(([id]) => id)));
+  let untouched = query.has("quality") || quality.get() === "auto";
+  quality.watch((value) => {
+    if (!untouched && query.get("render") !== "off") game.call("render.quality", value);
+    untouched = false;
+  });
+  return quality;
 }
 
 /**

@@ -2,10 +2,13 @@
 
 import { describe } from "./log.js";
 import { setStatusError } from "./status.js";
-import { byId } from "./ui/dom.js";
 import { RELOAD } from "./ui/failure.js";
 
 /** @typedef {import("./ui/failure.js").Failure} Failure */
+
+const GRAPHICS_LOST =
+  "The browser reset the graphics. The match goes on, and the picture should be back in a moment. " +
+  "If not, reload: your seat is kept.";
 
 /** @type {Failure} */
 export const NO_WEBGL2 = {
@@ -44,6 +47,15 @@ export function panicFailure(error) {
 export function loadFailure(error) {
   const detail = describe(error);
   if (error instanceof WebAssembly.RuntimeError) return panicFailure(error);
+  if (error instanceof Error && error.message.startsWith("In the link")) {
+    return {
+      code: "bad-link",
+      title: "This link has a mistake",
+      cause: error.message,
+      next: "Correct it in the address bar, or play without the network shaper.",
+      actions: [{ label: "Play without it", run: reloadUnshaped }],
+    };
+  }
   if (error instanceof RangeError || /out of memory/i.test(detail)) {
     return {
       code: "out-of-memory",
@@ -73,6 +85,26 @@ export function loadFailure(error) {
   };
 }
 
+function reloadUnshaped() {
+  const address = new URL(location.href);
+  for (const name of ["lag", "jitter", "loss"]) address.searchParams.delete(name);
+  location.replace(address);
+}
+
+/**
+ * @param {string} detail What the renderer said.
+ * @returns {Failure}
+ */
+function graphicsFailure(detail) {
+  return {
+    code: "graphics",
+    title: "The graphics would not start",
+    cause: "The browser could not set up the game's 3D graphics on this device.",
+    next: "Reload. If it happens again, update the browser and the graphics driver.",
+    detail,
+  };
+}
+
 /**
  * Keeps `status().error` equal to the failure on screen.
  * @param {import("./services.js").Services} services
@@ -85,17 +117,18 @@ export function reportFailuresInStatus({ failure }) {
  * @param {import("./game.js").Game} game
  * @param {import("./services.js").Services} services
  */
-export function watchForProblems(game, { failure, toast }) {
+export function watchForProblems(game, { fail, failure, toast }) {
   // A crash outranks any other failure: that one's buttons no longer work.
   game.on("panic", (message) => failure.set(panicFailure(message)));
 
-  const canvas = byId("game");
-  canvas.addEventListener("webglcontextlost", () => {
-    toast("The browser reset the graphics. The match goes on: reload to see it again.", {
-      id: "graphics",
-      kind: "warning",
-      sticky: true,
-      action: RELOAD,
-    });
+  /** @type {(() => void) | null} */
+  let closeNotice = null;
+  game.on("render.state", ({ state, error }) => {
+    if (state === "failed") fail(graphicsFailure(error));
+    if (state === "lost") {
+      closeNotice = toast(GRAPHICS_LOST, { kind: "warning", sticky: true, action: RELOAD });
+    } else if (state === "ready") {
+      closeNotice?.();
+    }
   });
 }

@@ -1,5 +1,68 @@
-//! The lobby's calls.
+//! What the page's lobby shows of the room, and what it may ask of it.
+
+mod qr;
+mod room;
 
 use bevy::prelude::*;
+use moonspire_net::OrderError;
+use moonspire_peer::game::{Profile, net_seat};
+use moonspire_peer::{Confirmed, Net};
+use moonspire_sim::{BotKind, Command, Seat};
+use serde::Serialize;
 
-pub(crate) fn plugin(_app: &mut App) {}
+use crate::figure::LOOKS;
+use crate::shell::OnCall;
+use room::RoomView;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.on_call("looks", looks)
+        .on_call("lobby.view", view)
+        .on_call("lobby.command", command)
+        .on_call("lobby.add_bot", add_bot)
+        .on_call("lobby.remove_bot", remove_bot)
+        .on_call("lobby.qr_code", |In(text): In<String>| qr::code(&text));
+}
+
+/// The confirmed state, so that no result is ever shown and then taken back.
+fn view(In(()): In<()>, net: Res<Net>, state: Res<Confirmed>) -> RoomView {
+    RoomView::new(&state, &net.participants(), net.warnings())
+}
+
+/// Why an order was not taken, if it was not.
+pub(crate) fn refusal(outcome: Result<(), OrderError>) -> Option<String> {
+    outcome.err().map(|error| error.to_string())
+}
+
+fn command(In(command): In<Command>, mut net: ResMut<Net>) -> Option<String> {
+    if let Command::Rename(name) = &command {
+        // Otherwise the old name would come back on joining another room.
+        net.set_profile(Profile::person(name));
+    }
+    refusal(net.send_command(command))
+}
+
+fn add_bot(In(kind): In<BotKind>, mut net: ResMut<Net>) -> Option<String> {
+    refusal(net.add_bot(Profile::bot(kind)))
+}
+
+fn remove_bot(In(seat): In<Seat>, mut net: ResMut<Net>) -> Option<String> {
+    refusal(net.remove_bot(net_seat(seat)))
+}
+
+#[derive(Serialize)]
+struct Badge {
+    colour_name: &'static str,
+    crest_name: &'static str,
+    css: String,
+    icon: &'static str,
+}
+
+fn looks(In(()): In<()>) -> Vec<Badge> {
+    let badges = LOOKS.iter().map(|look| Badge {
+        colour_name: look.colour_name,
+        crest_name: look.crest_name,
+        css: look.css(),
+        icon: look.icon(),
+    });
+    badges.collect()
+}

@@ -6,9 +6,10 @@ import { lobbyCard } from "./card.js";
 import { openInvite } from "./invite.js";
 import { createLobby, inMatch, isAlone, isDummy, me } from "./model.js";
 import { openRename } from "./name.js";
+import { showNotices } from "./notices.js";
 import { resultsCard } from "./results.js";
 import { addRoomSections } from "./sections.js";
-import { comingsAndGoings, headline } from "./wording.js";
+import { headline } from "./wording.js";
 
 /** @typedef {import("./model.js").Lobby} Lobby */
 /** @typedef {import("../services.js").Services} Services */
@@ -22,7 +23,9 @@ const BOT_ARRIVAL_MS = 1000;
  */
 export function install(game, services) {
   const { menus, panel, name, toast, announce } = services;
-  const lobby = createLobby(game);
+  const lobby = createLobby(game, (reason) =>
+    toast(`That did not go through: ${reason}. Try again in a moment.`, { kind: "warning" }),
+  );
   /** @type {{ close: () => void } | null} */
   let dialog = null;
   let botAskedMs = -Infinity;
@@ -34,7 +37,7 @@ export function install(game, services) {
     addBot: () => lobby.addBot(botLevel.get()),
     ready() {
       const view = lobby.view.get();
-      if (inMatch(view) || document.body.dataset.replay) return;
+      if (!me(view) || inMatch(view) || document.body.dataset.replay) return;
       if (isAlone(view) && performance.now() - botAskedMs > BOT_ARRIVAL_MS) {
         botAskedMs = performance.now();
         for (const dummy of view.players.filter(isDummy)) lobby.removeBot(dummy.seat);
@@ -48,6 +51,7 @@ export function install(game, services) {
   menus.define("invite", actions.invite);
   addRoomSections(lobby, services, actions);
   showCards(lobby, services, actions);
+  showNotices(game, lobby, services);
 
   let startingName = name.get();
   name.watch((value) => {
@@ -57,7 +61,6 @@ export function install(game, services) {
 
   let before = lobby.view.get();
   lobby.view.watch((view) => {
-    for (const { seat, text } of comingsAndGoings(before, view)) toast(text, { id: `seat-${seat}` });
     if (inMatch(view) && !inMatch(before)) {
       dialog?.close();
       panel.close();

@@ -3,7 +3,7 @@
 import { signal } from "../signal.js";
 
 export const SEATS = 8;
-const REFRESH_MS = 200;
+const REFRESH_MS = 100;
 
 /** @typedef {"easy" | "medium" | "hard" | "dummy" | { drill: string }} BotKind */
 /** @typedef {{ mode: "rounds" | "brawl", rounds_to_win: number, pit: boolean }} MatchSettings */
@@ -16,6 +16,7 @@ const REFRESH_MS = 200;
  * @property {boolean} you
  * @property {boolean} host
  * @property {boolean} connected
+ * @property {boolean} silent Connected, but nothing has come from them for a moment.
  * @property {boolean} relayed
  * @property {number | null} ping_ms
  * @property {boolean} ready
@@ -30,6 +31,8 @@ const REFRESH_MS = 200;
  * @property {number | null} winner The winner's seat, in "results".
  * @property {number | null} start_in_s Runs while enough players, but not all, are ready.
  * @property {MatchSettings} settings
+ * @property {boolean} tuned Whether the debug menu has changed the rules.
+ * @property {{ loss: boolean, missing_ticks: boolean, too_slow: boolean }} warnings
  * @property {boolean} in_charge Whether this player may change the bots and the settings.
  * @property {boolean} dedicated Whether a server hosts, rather than a player.
  * @property {Player[]} players
@@ -38,25 +41,32 @@ const REFRESH_MS = 200;
 /** @typedef {{ colour_name: string, crest_name: string, css: string, icon: string }} Look */
 /** @typedef {ReturnType<typeof createLobby>} Lobby */
 
-/** @param {import("../game.js").Game} game */
-export function createLobby(game) {
+/**
+ * @param {import("../game.js").Game} game
+ * @param {(reason: string) => void} onRefusal
+ */
+export function createLobby(game, onRefusal) {
   const view = signal(/** @type {LobbyView} */ (game.call("lobby.view")));
   setInterval(() => {
     const next = game.call("lobby.view");
     if (next && JSON.stringify(next) !== JSON.stringify(view.get())) view.set(next);
   }, REFRESH_MS);
 
-  /** @param {unknown} value A `Command` of the rules. */
-  const command = (value) => void game.call("lobby.command", value);
+  /** @type {(topic: string, value: unknown) => void} */
+  function order(topic, value) {
+    const refusal = game.call(topic, value);
+    if (refusal) onRefusal(refusal);
+  }
   return {
     view,
     /** @type {Look[]} */
     looks: game.call("looks"),
-    command,
+    /** @param {unknown} command A `Command` of the rules. */
+    command: (command) => order("lobby.command", command),
     /** @param {BotKind} kind */
-    addBot: (kind) => void game.call("lobby.add_bot", kind),
+    addBot: (kind) => order("lobby.add_bot", kind),
     /** @param {number} seat */
-    removeBot: (seat) => void game.call("lobby.remove_bot", seat),
+    removeBot: (seat) => order("lobby.remove_bot", seat),
     /** @type {(text: string) => { size: number, path: string } | null} */
     qrCode: (text) => game.call("lobby.qr_code", text),
   };

@@ -42,7 +42,7 @@ function describe(player) {
     player.you && "You",
     player.host && "Host",
     player.bot && `Bot · ${BOT_KINDS[kindIndex(player)]?.[1]}`,
-    player.ping_ms !== null && `${player.ping_ms} ms`,
+    player.silent ? "No signal" : player.ping_ms !== null && `${player.ping_ms} ms`,
     player.relayed && "Relayed",
   ];
   return parts.filter(Boolean).join(" · ");

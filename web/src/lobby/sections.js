@@ -47,6 +47,7 @@ function fighters(lobby, services, actions, until) {
     addBot.disabled = !view.in_charge || present(view).length >= SEATS;
     ready.hidden = waiting.hidden = inMatch(view);
     const lines = [
+      view.tuned && "The rules of this room have been changed in the debug menu.",
       view.dedicated && "A server hosts this room.",
       !view.dedicated && services.room.get()?.isPublic && "A player hosts this public room.",
       view.players.some((player) => player.relayed) &&

@@ -1,6 +1,6 @@
 // What the lobby says about the room, as plain functions of it.
 
-import { isAlone, me, people } from "./model.js";
+import { SEATS, isAlone, me, people } from "./model.js";
 
 /** @typedef {import("./model.js").LobbyView} LobbyView */
 
@@ -33,6 +33,7 @@ export function readyLabel(view) {
  * @param {import("../services.js").Room | null} room
  */
 export function waitingFor(view, room) {
+  if (!me(view) && people(view).length >= SEATS) return "Watching until a seat is free";
   if (view.start_in_s !== null) return `Starts in ${view.start_in_s} s, ready or not`;
   if (people(view).length <= 1) {
     if (room?.service === "offline") return "Offline: only bots for now";
@@ -54,10 +55,10 @@ export function headline(view) {
 }
 
 /**
- * Who came, went or took over between two looks at the room.
+ * Who came or went between two looks at the room. One who fell silent first did not choose to go.
  * @param {LobbyView} before
  * @param {LobbyView} after
- * @returns {{ seat: number, text: string }[]}
+ * @returns {{ seat: number, text: string, lost?: boolean }[]}
  */
 export function comingsAndGoings(before, after) {
   // A new seat means that this player is the one who arrived, and the others were here already.
@@ -71,6 +72,10 @@ export function comingsAndGoings(before, after) {
       const known = before.players.some((player) => player.seat === seat && player.name === name);
       return { seat, text: `${quoted(name)} ${known ? "is back" : "joined"}` };
     }),
-    ...went.map(({ seat, name }) => ({ seat, text: `${quoted(name)} left` })),
+    ...went.map(({ seat, name, silent }) => ({
+      seat,
+      text: `${quoted(name)} ${silent ? "lost the connection" : "left"}`,
+      lost: silent,
+    })),
   ];
 }

@@ -1,0 +1,147 @@
+//! The net graph: a column for each recent tick of the log, under the two clocks.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::{Res, ResMut};
+use moonspire_net::{TickFate, TickRecord};
+use moonspire_peer::Net;
+use moonspire_sim::glam::Vec2;
+
+use super::Shown;
+use crate::overlay::{Area, Colour, Overlay, TextStyle};
+
+const COLUMNS: usize = 240;
+const SIZE_PX: Vec2 = Vec2::new(376.0, 132.0);
+const MARGIN_PX: f32 = 10.0;
+const PADDING_PX: f32 = 8.0;
+const LINE_PX: f32 = 16.0;
+const FATES_PX: f32 = 15.0;
+/// The scale is a multiple of this, so that it does not jump on every frame.
+const SCALE_STEP_TICKS: f32 = 10.0;
+const LABEL: TextStyle = TextStyle::new(11.0).changing();
+
+const HOST_CLOCK: Colour = Colour::hex(0x6DB9FF);
+const OWN_CLOCK: Colour = Colour::WHITE;
+const ROLLBACK: Colour = Colour::hex(0xC79BFF);
+
+/// Each fate has its own height as well as its own colour.
+const FATES: [(TickFate, &str, Colour, f32); 3] = [
+    (TickFate::Received, "received", Colour::GOOD, 0.3),
+    (TickFate::Filled, "filled", Colour::GOLD, 0.65),
+    (TickFate::Late, "late", Colour::DANGER, 1.0),
+];
+
+pub(super) fn draw(shown: Res<Shown>, net: Res<Net>, mut overlay: ResMut<Overlay>) {
+    if shown.net_graph {
+        paint(&mut overlay, net.history());
+    }
+}
+
+fn paint(overlay: &mut Overlay, history: &VecDeque<TickRecord>) {
+    let room = overlay.safe_area().grown(-MARGIN_PX);
+    let size = SIZE_PX.min(room.size());
+    let panel = Area::around(Vec2::new(room.centre().x, room.max.y - size.y / 2.0), size);
+    overlay.panel(panel, 8.0);
+    let inside = panel.grown(-PADDING_PX);
+    let fates_foot = inside.max.y - LINE_PX;
+    let plot_foot = fates_foot - FATES_PX - 2.0;
+    let plot_px = plot_foot - inside.min.y - LINE_PX;
+
+    let records: Vec<_> = history.iter().rev().take(COLUMNS).collect();
+    let highest = (records.iter())
+        .flat_map(|at| {
+            [
+                at.host_ahead_ticks,
+                at.local_ahead_ticks,
+                at.rollback_ticks as f32,
+            ]
+        })
+        .fold(1.0, f32::max);
+    let scale_ticks = (highest / SCALE_STEP_TICKS).ceil() * SCALE_STEP_TICKS;
+    let column_px = inside.size().x / COLUMNS as f32;
+    let height_px = |ticks: f32| (ticks / scale_ticks).max(0.0) * plot_px;
+    for (age, record) in records.iter().enumerate() {
+        let left = inside.max.x - (age + 1) as f32 * column_px;
+        let mut bar = |foot: f32, height: f32, colour| {
+            let size = Vec2::new(column_px, height);
+            overlay.rect(Area::at(Vec2::new(left, foot - height), size), colour);
+        };
+        for (_, _, colour, share) in FATES.iter().filter(|fate| fate.0 == record.fate) {
+            bar(fates_foot, FATES_PX * share, *colour);
+        }
+        bar(
+            plot_foot,
+            height_px(record.rollback_ticks as f32),
+            ROLLBACK.faded(0.6),
+        );
+        bar(
+            plot_foot - height_px(record.host_ahead_ticks),
+            1.5,
+            HOST_CLOCK,
+        );
+        bar(
+            plot_foot - height_px(record.local_ahead_ticks),
+            1.5,
+            OWN_CLOCK,
+        );
+    }
+
+    let newest = |figure: fn(&TickRecord) -> f32| records.first().map_or(0.0, |at| figure(at));
+    let deepest = records.iter().map(|at| at.rollback_ticks).max();
+    let clocks = [
+        (
+            format!("own clock {:+.1}", newest(|at| at.local_ahead_ticks)),
+            OWN_CLOCK,
+        ),
+        (
+            format!("host's {:+.1}", newest(|at| at.host_ahead_ticks)),
+            HOST_CLOCK,
+        ),
+        (format!("rollback {}", deepest.unwrap_or(0)), ROLLBACK),
+        (format!("top {scale_ticks} ticks"), Colour::MIST),
+    ];
+    legend(overlay, inside, inside.min.y + 5.0, &clocks);
+    let counts = FATES.map(|(fate, name, colour, _)| {
+        let count = records.iter().filter(|record| record.fate == fate).count();
+        (format!("{name} {count}"), colour)
+    });
+    legend(overlay, inside, inside.max.y - 5.0, &counts);
+}
+
+fn legend(overlay: &mut Overlay, within: Area, y: f32, entries: &[(String, Colour)]) {
+    let step = (within.size().x + PADDING_PX) / 4.0;
+    for (index, (text, colour)) in entries.iter().enumerate() {
+        let at = Vec2::new(within.min.x + step * index as f32, y);
+        overlay.text(text, at, LABEL.coloured(*colour));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use moonspire_net::Tick;
+
+    use super::*;
+
+    #[test]
+    fn the_legend_counts_each_fate_and_reads_the_newest_clocks() {
+        let fates = [
+            TickFate::Received,
+            TickFate::Late,
+            TickFate::Received,
+            TickFate::Filled,
+        ];
+        let history = (0..).zip(fates).map(|(tick, fate)| TickRecord {
+            tick: Tick(tick),
+            fate,
+            host_ahead_ticks: tick as f32,
+            local_ahead_ticks: tick as f32 + 9.5,
+            rollback_ticks: 5 - tick,
+        });
+        let mut overlay = Overlay::default();
+        paint(&mut overlay, &history.collect());
+        assert_eq!(
+            overlay.words.join(", "),
+            "own clock +12.5, host's +3.0, rollback 5, top 20 ticks, received 2, filled 1, late 1"
+        );
+    }
+}

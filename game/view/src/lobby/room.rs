@@ -1,0 +1,164 @@
+//! The room as the menus see it: the rules' players, joined to the protocol's. `web/src/lobby/model.js`
+//! describes each field.
+
+use moonspire_net::{Participant, Warnings};
+use moonspire_peer::game::net_seat;
+use moonspire_sim::{BotKind, Name, Phase, Seat, Settings, State, TICKS_PER_SECOND, Tuning};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub(super) struct RoomView {
+    phase: &'static str,
+    match_number: u32,
+    winner: Option<Seat>,
+    start_in_s: Option<u32>,
+    settings: Settings,
+    tuned: bool,
+    in_charge: bool,
+    dedicated: bool,
+    warnings: Warnings,
+    players: Vec<PlayerView>,
+}
+
+#[derive(Debug, Serialize)]
+struct PlayerView {
+    seat: Seat,
+    name: Name,
+    bot: Option<BotKind>,
+    you: bool,
+    host: bool,
+    connected: bool,
+    silent: bool,
+    relayed: bool,
+    ping_ms: Option<u32>,
+    ready: bool,
+    wins: u16,
+    matches_won: u16,
+}
+
+impl RoomView {
+    pub(super) fn new(state: &State, participants: &[Participant], warnings: Warnings) -> Self {
+        let players = state.seated_players().map(|(seat, player)| {
+            let peer = (participants.iter()).find(|peer| peer.seat == Some(net_seat(seat)));
+            let is = |test: fn(&Participant) -> bool| peer.is_some_and(test);
+            let other = peer.filter(|peer| !peer.you && player.bot.is_none());
+            PlayerView {
+                seat,
+                name: player.name.clone(),
+                bot: player.bot,
+                you: is(|peer| peer.you),
+                host: is(|peer| peer.host),
+                connected: player.connected,
+                silent: other.is_some() && player.connected && player.input.absent,
+                relayed: is(|peer| peer.relayed),
+                ping_ms: other
+                    .and_then(|peer| peer.ping_ms)
+                    .map(|ms| ms.round() as u32),
+                ready: player.ready,
+                wins: player.wins,
+                matches_won: player.matches_won,
+            }
+        });
+        let host = participants.iter().find(|peer| peer.host);
+        let (phase, winner) = match state.phase {
+            Phase::Sparring => ("sparring", None),
+            Phase::Results { winner } => ("results", winner),
+            Phase::Waiting => ("waiting", None),
+            Phase::Countdown | Phase::Round | Phase::RoundOver { .. } => ("match", None),
+        };
+        Self {
+            phase,
+            match_number: state.match_number,
+            winner,
+            start_in_s: (state.start_in_ticks)
+                .map(|ticks| u32::from(ticks).div_ceil(TICKS_PER_SECOND)),
+            settings: state.settings,
+            tuned: *state.tuning != Tuning::default(),
+            in_charge: host.is_some_and(|host| host.you),
+            dedicated: host.is_some_and(|host| host.dedicated),
+            warnings,
+            players: players.collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use moonspire_net::PeerId;
+    use moonspire_sim::{Input, Player};
+
+    use super::*;
+
+    fn person(seat: Option<u8>) -> Participant {
+        Participant {
+            peer: Some(PeerId(seat.map_or(99, u64::from))),
+            seat: seat.map(moonspire_net::Seat),
+            you: false,
+            host: false,
+            dedicated: false,
+            connected: true,
+            relayed: false,
+            ping_ms: Some(41.6),
+        }
+    }
+
+    fn room_of_two() -> State {
+        let mut state = State::new(1);
+        for (seat, name) in [(1, "Ada"), (4, "Bo")] {
+            state.players[seat] = Some(Player::new(name.into(), None, Input::default()));
+        }
+        state
+    }
+
+    #[test]
+    fn each_player_is_joined_to_the_peer_in_that_seat() {
+        let me = Participant {
+            you: true,
+            ..person(Some(4))
+        };
+        let host = Participant {
+            host: true,
+            relayed: true,
+            ..person(Some(1))
+        };
+        let view = RoomView::new(&room_of_two(), &[me, host], Warnings::default());
+        let [ada, bo] = &view.players[..] else {
+            panic!("{view:?}");
+        };
+        assert_eq!(
+            (ada.you, ada.host, ada.relayed, ada.ping_ms),
+            (false, true, true, Some(42))
+        );
+        assert_eq!(
+            (bo.you, bo.host, bo.relayed, bo.ping_ms),
+            (true, false, false, None)
+        );
+        assert!(!view.in_charge && !view.dedicated && !view.tuned);
+    }
+
+    #[test]
+    fn nobody_is_in_charge_of_a_room_that_a_server_hosts() {
+        let server = Participant {
+            host: true,
+            dedicated: true,
+            ..person(None)
+        };
+        let me = Participant {
+            you: true,
+            ..person(Some(1))
+        };
+        let view = RoomView::new(&room_of_two(), &[server, me], Warnings::default());
+        assert!(view.dedicated && !view.in_charge);
+        assert!(view.players.iter().all(|player| !player.host));
+    }
+
+    #[test]
+    fn the_countdown_never_reads_zero_while_it_runs() {
+        let mut state = room_of_two();
+        for (ticks, seconds) in [(1, 1), (60, 1), (61, 2)] {
+            state.start_in_ticks = Some(ticks);
+            let view = RoomView::new(&state, &[], Warnings::default());
+            assert_eq!(view.start_in_s, Some(seconds));
+        }
+    }
+}
