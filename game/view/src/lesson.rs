@@ -1,5 +1,9 @@
-//! The lesson against the dummy.
+//! The first minute: a lesson against the dummy.
 
 use bevy::prelude::*;
 
-pub(crate) fn plugin(_app: &mut App) {}
+use crate::shell::OnCall;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.on_call("lesson.start", |_: In<()>| {});
+}

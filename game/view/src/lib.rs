@@ -17,6 +17,8 @@ pub mod render;
 pub mod scene;
 pub mod shell;
 pub mod sound;
+#[cfg(test)]
+mod testing;
 pub mod viewer;
 
 use bevy::prelude::*;

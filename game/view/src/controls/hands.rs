@@ -1,0 +1,123 @@
+//! What the player's hands are doing, as verbs.
+
+use std::collections::BTreeMap;
+
+use moonspire_sim::Seat;
+use moonspire_sim::glam::{Vec2, Vec3};
+
+use super::{Fingers, Verb};
+use crate::camera::Flight;
+
+/// A press counts as held for this long, however soon it ends.
+const SHORTEST_HOLD_TICKS: u32 = 3;
+/// A resting stick wanders by less than this.
+const GLANCE_DEAD_ZONE: f32 = 0.25;
+
+#[derive(Debug, Default)]
+pub(super) struct Hands {
+    /// The verb that each control had when it went down.
+    held: BTreeMap<String, Verb>,
+    /// Recent presses, and how many ticks have been played with each.
+    recent: BTreeMap<Verb, u32>,
+    /// Presses that no input has taken yet, oldest first.
+    waiting: Vec<Verb>,
+    /// A fighter who was tapped.
+    pub picked: Option<Seat>,
+    /// To the right, and away from the player.
+    pub left_stick: Vec2,
+    pub right_stick: Vec2,
+}
+
+/// Where the player wants to go, on the screen: to the right, and ahead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Push {
+    Keys(Vec2),
+    Stick(Vec2),
+}
+
+impl Hands {
+    /// A key's `repeat` holds it, but presses nothing.
+    pub fn hold(&mut self, control: &str, verb: Verb, repeat: bool) {
+        if self.held.insert(control.into(), verb).is_none() && !repeat {
+            self.press(verb);
+        }
+    }
+
+    pub fn lift(&mut self, control: &str) {
+        self.held.remove(control);
+    }
+
+    pub fn press(&mut self, verb: Verb) {
+        if !self.waiting.contains(&verb) {
+            self.waiting.push(verb);
+        }
+    }
+
+    pub fn let_go(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Takes the waiting presses. One whose verb was taken for this same tick waits for the next,
+    /// since the rules see at most one press of a button in a tick.
+    pub fn take_presses(&mut self) -> Vec<Verb> {
+        let is_free = |verb: &mut Verb| self.recent.get(verb) != Some(&0);
+        let taken: Vec<_> = self.waiting.extract_if(.., is_free).collect();
+        self.recent.extend(taken.iter().map(|&verb| (verb, 0)));
+        taken
+    }
+
+    pub fn age(&mut self, ticks: u32) {
+        self.recent.retain(|_, played| {
+            *played += ticks;
+            *played < SHORTEST_HOLD_TICKS
+        });
+    }
+
+    pub fn holds(&self, verb: Verb) -> bool {
+        self.recent.contains_key(&verb) || self.held.values().any(|&held| held == verb)
+    }
+
+    fn axis(&self, less: Verb, more: Verb) -> f32 {
+        f32::from(self.holds(more)) - f32::from(self.holds(less))
+    }
+
+    pub fn push(&self, fingers: &Fingers) -> Push {
+        let keys = Vec2::new(
+            self.axis(Verb::Left, Verb::Right),
+            self.axis(Verb::Back, Verb::Forward),
+        );
+        match keys.try_normalize() {
+            Some(keys) => Push::Keys(keys),
+            None => Push::Stick((self.left_stick + fingers.push()).clamp_length_max(1.0)),
+        }
+    }
+
+    /// The right stick turns the free camera.
+    pub fn glance(&self) -> Flight {
+        let past_rest = (self.right_stick.abs() - GLANCE_DEAD_ZONE).max(Vec2::ZERO);
+        Flight {
+            push: Vec3::ZERO,
+            turn: self.right_stick.signum() * past_rest / (1.0 - GLANCE_DEAD_ZONE),
+        }
+    }
+
+    /// While flying, the diamond of attacks turns the camera, and the lock's two keys sink and lift it.
+    pub fn flight(&self, fingers: &Fingers) -> Flight {
+        let (Push::Keys(push) | Push::Stick(push)) = self.push(fingers);
+        let push = if push.length() < GLANCE_DEAD_ZONE {
+            Vec2::ZERO
+        } else {
+            push
+        };
+        let down = |verb| f32::from(self.holds(verb) || fingers.hold(verb));
+        let turn = Vec2::new(
+            down(Verb::Sweep) - down(Verb::Roll),
+            down(Verb::Leap) - down(Verb::Throw),
+        );
+        let pace = if self.holds(Verb::Walk) { 0.25 } else { 1.0 };
+        Flight {
+            push: Vec3::new(push.x, self.axis(Verb::Lock, Verb::NextTarget), push.y) * pace,
+            turn: (turn + self.glance().turn) * pace,
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The calls through which the page's menu shows and changes the action map.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde_json::{Value, json};
+
+use super::bindings::{Bindings, Change, DEFAULTS, Slot};
+use super::{Controls, Verb};
+use crate::shell::OnCall;
+
+pub(super) fn plugin(app: &mut App) {
+    app.on_call("controls.map", map)
+        .on_call("controls.bind", bind)
+        .on_call("controls.restore", restore);
+}
+
+fn name(verb: Verb) -> &'static str {
+    let row = DEFAULTS.iter().find(|row| row.0 == verb);
+    row.map_or("", |row| row.1)
+}
+
+fn map(_: In<()>, controls: Res<Controls>) -> Vec<Value> {
+    let rows = DEFAULTS.iter().filter(|row| row.0 != Verb::Menu);
+    rows.map(|&(verb, name, _)| {
+        let label = |slot| {
+            Some((
+                slot,
+                controls
+                    .hardware
+                    .label(controls.bindings.control(verb, slot)?),
+            ))
+        };
+        let labels: BTreeMap<_, _> = Slot::ALL.into_iter().filter_map(label).collect();
+        json!({ "verb": verb, "name": name, "labels": labels })
+    })
+    .collect()
+}
+
+/// Answers with what to store and a sentence about it, or with an error.
+fn bind(In(change): In<Change>, mut controls: ResMut<Controls>) -> Value {
+    let (verb, control) = (change.verb, change.control.clone());
+    let from = control
+        .as_ref()
+        .and_then(|control| controls.bindings.find(control));
+    let displaced = match controls.bindings.apply(change) {
+        Ok(displaced) => displaced,
+        Err(error) => return json!({ "error": error.to_string() }),
+    };
+    let says = |verb, control: Option<&str>| match control {
+        Some(control) => format!(
+            "“{}” is now {}.",
+            name(verb),
+            controls.hardware.label(control)
+        ),
+        None => format!("“{}” has one control fewer.", name(verb)),
+    };
+    let mut sentence = says(verb, control.as_deref());
+    if let Some((other, slot)) = from.filter(|_| displaced.is_some()) {
+        sentence = format!(
+            "{sentence} {}",
+            says(other, controls.bindings.control(other, slot))
+        );
+    }
+    json!({ "changes": controls.bindings.changes(), "sentence": sentence })
+}
+
+fn restore(In(stored): In<Value>, mut controls: ResMut<Controls>) {
+    controls.bindings = Bindings::restore(stored.as_array().map_or(&[], Vec::as_slice));
+}

@@ -1,0 +1,94 @@
+//! Makes the rules' input from what the hands are doing.
+
+use moonspire_sim::{Button, Input, Seat, State, StickQuantiser, facing_of};
+
+use super::hands::Hands;
+use super::lock::{Lock, Order};
+use super::{Fingers, Verb, aim};
+
+/// The length of a push that the rules take for a walk.
+const WALKING_PUSH: f32 = 0.4;
+
+pub(super) struct Situation<'a> {
+    /// The last tick played. The input is for the ones after it.
+    pub tick: u32,
+    pub state: &'a State,
+    pub seat: Option<Seat>,
+    pub camera_yaw: f32,
+    pub auto_lock: bool,
+    pub in_control: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Sampler {
+    pub lock: Lock,
+    tick: u32,
+    /// The quantiser must see each tick once, but a tick is sampled many times before it is played.
+    /// So each sample redoes the draft from the last tick's, and a played tick keeps its draft.
+    played: StickQuantiser,
+    draft: StickQuantiser,
+}
+
+impl Sampler {
+    pub fn sample(
+        &mut self,
+        input: &mut Input,
+        hands: &mut Hands,
+        fingers: &mut Fingers,
+        situation: &Situation,
+    ) {
+        let Situation {
+            tick, state, seat, ..
+        } = *situation;
+        let ticks = std::mem::replace(&mut self.tick, tick)
+            .abs_diff(tick)
+            .min(60);
+        if ticks > 0 {
+            self.played = self.draft.clone();
+            hands.age(ticks);
+            fingers.age(ticks, hands);
+        }
+        let (presses, picked) = (hands.take_presses(), hands.picked.take());
+        if situation.in_control {
+            for verb in presses {
+                self.press(verb, input, situation);
+            }
+            if let Some(picked) = picked {
+                self.lock.obey(Order::Pick(picked), state, seat);
+            }
+        }
+        self.lock.update(state, seat, situation.auto_lock);
+        input.target = self.lock.target;
+
+        let position = |seat: Option<Seat>| Some(state.fighter(seat?)?.position);
+        let line = position(seat)
+            .zip(position(input.target))
+            .map(|(own, target)| facing_of(target - own));
+        let push = aim::in_the_world(hands.push(fingers), situation.camera_yaw, line);
+        let most = if hands.holds(Verb::Walk) {
+            WALKING_PUSH
+        } else {
+            1.0
+        };
+        self.draft = self.played.clone();
+        input.stick = self.draft.quantise(push.clamp_length_max(most));
+        input.throw_held = hands.holds(Verb::Throw) || fingers.hold(Verb::Throw);
+        if !situation.in_control {
+            *input = input.neutral();
+        }
+    }
+
+    fn press(&mut self, verb: Verb, input: &mut Input, situation: &Situation) {
+        match verb {
+            Verb::Sweep => input.press(Button::Side),
+            Verb::Leap => input.press(Button::Vertical),
+            Verb::Roll => input.press(Button::Roll),
+            Verb::Throw => input.press(Button::Throw),
+            Verb::Lock => self
+                .lock
+                .obey(Order::Toggle, situation.state, situation.seat),
+            Verb::NextTarget => self.lock.obey(Order::Next, situation.state, situation.seat),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,203 @@
+use moonspire_sim::glam::{Vec2, Vec3};
+use moonspire_sim::{Action, AttackKind, BotKind, Gait, Stick};
+use serde_json::json;
+
+use super::{Preferences, TouchLayout, Verb};
+use crate::camera::View;
+use crate::overlay::{Area, Overlay};
+use crate::testing::{OTHER, Tab};
+
+fn touch(tab: &mut Tab, id: u32, phase: &str, at: Vec2) {
+    tab.call(
+        "controls.touch",
+        json!({ "id": id, "phase": phase, "at": at, "time_ms": 0 }),
+    );
+}
+
+fn button_place(tab: &Tab, verb: Verb) -> Vec2 {
+    let safe = tab.app.world().resource::<Overlay>().safe_area();
+    let buttons = TouchLayout::new(safe, &Preferences::default()).buttons();
+    buttons
+        .into_iter()
+        .find(|button| button.0 == verb)
+        .unwrap()
+        .1
+}
+
+#[test]
+fn a_tap_shorter_than_a_tick_attacks_on_the_next_one_with_no_frame_between() {
+    use AttackKind::*;
+    let mut tab = Tab::open();
+    for (controls, attack) in [
+        (["ArrowRight", "KeyL", "Mouse0", "Pad1"], Side),
+        (["ArrowUp", "KeyI", "Mouse2", "Pad3"], Vertical),
+        (["ArrowLeft", "KeyJ", "Mouse1", "Pad2"], Roll),
+    ] {
+        for control in controls {
+            let place = moonspire_sim::Command::Place {
+                seat: crate::testing::OWN,
+                x: 0.0,
+                z: 0.0,
+                facing: 0.0,
+            };
+            tab.command(place);
+            tab.tick(30);
+            assert_eq!(tab.fighter().attack(), None);
+            tab.tap(control);
+            tab.tick(1);
+            assert_eq!(tab.fighter().attack(), Some(attack), "{control}");
+        }
+    }
+}
+
+#[test]
+fn three_taps_within_one_tick_do_not_cancel_out() {
+    let mut tab = Tab::open();
+    for _ in 0..3 {
+        tab.tap("KeyL");
+        moonspire_peer::tick(tab.app.world_mut(), std::time::Duration::ZERO);
+    }
+    tab.tick(1);
+    assert_eq!(tab.fighter().attack(), Some(AttackKind::Side));
+}
+
+#[test]
+fn the_briefest_tap_of_a_direction_is_a_step_that_way() {
+    let mut tab = Tab::open();
+    let (start, ahead) = (
+        tab.fighter().position,
+        tab.app.world().resource::<View>().forward(),
+    );
+    tab.tap("KeyW");
+    tab.tick(30);
+    assert!((tab.fighter().position - start).dot(ahead) > 0.02);
+    assert_eq!(tab.input().stick, Stick::STILL);
+}
+
+#[test]
+fn shift_walks_and_losing_the_focus_lets_go() {
+    let mut tab = Tab::open();
+    tab.button("KeyW", true);
+    tab.tick(10);
+    assert_eq!(tab.input().stick.gait(), Gait::Run);
+    tab.button("ShiftLeft", true);
+    tab.tick(10);
+    assert_eq!(tab.input().stick.gait(), Gait::Walk);
+    tab.call("controls.release", json!(null));
+    tab.tick(1);
+    assert_eq!(tab.input().stick, Stick::STILL);
+}
+
+#[test]
+fn a_first_time_player_who_holds_forward_and_attacks_lands_a_hit() {
+    let mut tab = Tab::with_bot(BotKind::Dummy);
+    tab.button("KeyW", true);
+    tab.play_until("they are close", |tab| {
+        tab.state()
+            .fighter(OTHER)
+            .unwrap()
+            .position
+            .distance(tab.fighter().position)
+            < 3.0
+    });
+    tab.tap("ArrowRight");
+    tab.play(45);
+    assert_eq!(tab.state().fighter(OTHER).unwrap().hits_taken, 1);
+}
+
+#[test]
+fn one_thumb_moves_while_the_other_attacks() {
+    let mut tab = Tab::open();
+    let leap = button_place(&tab, Verb::Leap);
+    touch(&mut tab, 1, "down", Vec2::new(200.0, 500.0));
+    touch(&mut tab, 1, "move", Vec2::new(200.0, 300.0));
+    touch(&mut tab, 2, "down", leap);
+    touch(&mut tab, 2, "up", leap);
+    tab.tick(1);
+    assert_eq!(tab.fighter().attack(), Some(AttackKind::Vertical));
+    let ahead = tab.input().stick;
+    assert_eq!(ahead.gait(), Gait::Run);
+    // The stick's centre came along with the thumb, so a short way back reverses.
+    touch(&mut tab, 1, "move", Vec2::new(200.0, 390.0));
+    tab.tick(1);
+    assert!(tab.input().stick.direction().dot(ahead.direction()) < -0.9);
+}
+
+#[test]
+fn with_swipes_a_flick_attacks_and_a_resting_finger_guards() {
+    let mut tab = Tab::open();
+    tab.app.world_mut().resource_mut::<Preferences>().swipes = true;
+    let start = Vec2::new(900.0, 400.0);
+    touch(&mut tab, 1, "down", start);
+    touch(&mut tab, 1, "up", start + Vec2::new(40.0, 9.0));
+    tab.tick(1);
+    assert_eq!(tab.fighter().attack(), Some(AttackKind::Side));
+    tab.tick(90);
+    touch(&mut tab, 2, "down", start);
+    tab.tick(40);
+    assert_eq!(tab.fighter().action, Action::Guarding);
+    touch(&mut tab, 2, "up", start);
+    tab.tick(30);
+    assert!(!tab.fighter().armed);
+}
+
+#[test]
+fn tapping_a_fighter_releases_the_lock_or_takes_it() {
+    let mut tab = Tab::with_bot(BotKind::Dummy);
+    for expected in [None, Some(OTHER)] {
+        let chest = tab.state().fighter(OTHER).unwrap().position + Vec3::Y;
+        let at = tab.app.world().resource::<View>().project(chest).unwrap();
+        touch(&mut tab, 1, "down", at);
+        touch(&mut tab, 1, "up", at);
+        tab.play(5);
+        assert_eq!(tab.input().target, expected);
+    }
+}
+
+#[test]
+fn the_touch_controls_keep_clear_of_notches_and_of_each_other_on_any_screen() {
+    for size in [
+        (320.0, 568.0),
+        (390.0, 763.0),
+        (750.0, 369.0),
+        (568.0, 280.0),
+        (1024.0, 1366.0),
+    ] {
+        for left_handed in [false, true] {
+            let safe = Area::at(Vec2::splat(47.0), size.into());
+            let layout = TouchLayout::new(
+                safe,
+                &Preferences {
+                    left_handed,
+                    ..Preferences::default()
+                },
+            );
+            assert!(layout.button_radius_px >= 24.0);
+            for (_, centre) in layout.buttons() {
+                assert!(
+                    safe.grown(-layout.button_radius_px).contains(centre),
+                    "{size:?}"
+                );
+                assert!(
+                    centre.distance(layout.stick_home)
+                        > layout.button_radius_px + super::STICK_RADIUS_PX
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rebound_key_acts_and_is_named_in_prompts_and_the_old_one_is_free() {
+    let mut tab = Tab::open();
+    let answer = tab.call(
+        "controls.bind",
+        json!({ "verb": "ready", "slot": "key", "control": "KeyR" }),
+    );
+    assert_eq!(answer["sentence"], "“Ready, rematch” is now R.");
+    tab.play(1);
+    assert_eq!(tab.emitted("controls.device").last().unwrap()["ready"], "R");
+    tab.tap("Enter");
+    tab.tap("KeyR");
+    assert_eq!(tab.emitted("controls.shortcut"), ["ready"]);
+}

@@ -1,0 +1,234 @@
+//! The touch controls: a floating stick under one thumb, and buttons or swipes under the other.
+
+use std::collections::BTreeMap;
+
+use moonspire_sim::glam::Vec2;
+
+use super::hands::Hands;
+use super::{Preferences, Shortcut, Verb};
+use crate::overlay::Area;
+
+pub(crate) const STICK_RADIUS_PX: f32 = 46.0;
+/// A touch that is shorter and stiller than these is a tap.
+const TAP_MS: f64 = 280.0;
+const TAP_SLIP_PX: f32 = 10.0;
+const SWIPE_PX: f32 = 24.0;
+/// With swipes, a finger that rests this long raises the sword.
+const GUARD_AFTER_TICKS: u32 = 20;
+/// A thumb misses by more than it thinks, so each button reaches past its edge.
+const BUTTON_REACH: f32 = 1.7;
+const MOST_FINGERS: usize = 10;
+
+/// Where the touch controls lie on one screen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TouchLayout {
+    /// The middle of the diamond of buttons.
+    pub diamond: Vec2,
+    pub button_radius_px: f32,
+    /// Where the stick is shown while no thumb is on it.
+    pub stick_home: Vec2,
+    swipes: bool,
+}
+
+impl TouchLayout {
+    pub fn new(safe: Area, preferences: &Preferences) -> Self {
+        let button_radius_px = (safe.size().min_element() * 0.082).clamp(25.0, 40.0);
+        let upright = safe.size().y > safe.size().x;
+        let margin = if upright {
+            Vec2::new(8.0, 34.0)
+        } else {
+            Vec2::new(22.0, 10.0)
+        };
+        let inset = margin + button_radius_px * Vec2::new(2.85, 2.85);
+        let (left, right) = (safe.min.x + inset.x, safe.max.x - inset.x);
+        let (stick_x, diamond_x) = if preferences.left_handed {
+            (right, left)
+        } else {
+            (left, right)
+        };
+        Self {
+            diamond: Vec2::new(diamond_x, safe.max.y - inset.y),
+            button_radius_px,
+            stick_home: Vec2::new(stick_x, safe.max.y - inset.y),
+            swipes: preferences.swipes,
+        }
+    }
+
+    /// The same diamond as the arrow keys make.
+    pub fn buttons(&self) -> [(Verb, Vec2); 4] {
+        let ways = [
+            (Verb::Leap, Vec2::NEG_Y),
+            (Verb::Sweep, Vec2::X),
+            (Verb::Throw, Vec2::Y),
+            (Verb::Roll, Vec2::NEG_X),
+        ];
+        ways.map(|(verb, way)| (verb, self.diamond + way * self.radius_to_buttons_px()))
+    }
+
+    fn radius_to_buttons_px(&self) -> f32 {
+        self.button_radius_px * 1.85
+    }
+
+    fn button_at(&self, point: Vec2) -> Option<Verb> {
+        let reaches = self.buttons().map(|(verb, centre)| {
+            // Throwing the sword away by a slip costs more than a missed block.
+            let shyness = if verb == Verb::Throw { 1.3 } else { 1.0 };
+            (
+                verb,
+                centre.distance(point) * shyness / self.button_radius_px,
+            )
+        });
+        let nearest = reaches.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let within = self.diamond.distance(point) < self.radius_to_buttons_px();
+        (within || nearest.1 < BUTTON_REACH).then_some(nearest.0)
+    }
+
+    fn is_on_stick_side(&self, point: Vec2) -> bool {
+        (point.x - self.stick_home.x).abs() < (point.x - self.diamond.x).abs()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Job {
+    /// Its centre is dragged along, so that turning back is always a short way.
+    Stick {
+        centre: Vec2,
+    },
+    Button(Verb),
+    /// Not yet a swipe, a hold or a tap.
+    Swipe {
+        resting_ticks: u32,
+    },
+    Hotspot(Shortcut),
+    Idle,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Finger {
+    job: Job,
+    start: Vec2,
+    start_ms: f64,
+    at: Vec2,
+    has_moved: bool,
+}
+
+/// What a finger that is lifted asks for, besides the fight's verbs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Lifted {
+    Tap(Vec2),
+    From(Shortcut),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Fingers(BTreeMap<i64, Finger>);
+
+impl Fingers {
+    /// The stick's centre and the thumb, while it is held.
+    pub fn stick(&self) -> Option<(Vec2, Vec2)> {
+        self.0.values().find_map(|finger| match finger.job {
+            Job::Stick { centre } => Some((centre, finger.at)),
+            _ => None,
+        })
+    }
+
+    /// To the right, and ahead.
+    pub(super) fn push(&self) -> Vec2 {
+        let (centre, thumb) = self.stick().unwrap_or_default();
+        (thumb - centre) * Vec2::new(1.0, -1.0) / STICK_RADIUS_PX
+    }
+
+    pub(super) fn hold(&self, verb: Verb) -> bool {
+        self.0
+            .values()
+            .any(|finger| finger.job == Job::Button(verb))
+    }
+
+    pub(super) fn put(
+        &mut self,
+        id: i64,
+        at: Vec2,
+        time_ms: f64,
+        hotspot: Option<Shortcut>,
+        layout: &TouchLayout,
+        hands: &mut Hands,
+    ) {
+        self.0.remove(&id);
+        if self.0.len() >= MOST_FINGERS {
+            return;
+        }
+        let job = if let Some(shortcut) = hotspot {
+            Job::Hotspot(shortcut)
+        } else if let Some(verb) = layout.button_at(at).filter(|_| !layout.swipes) {
+            hands.press(verb);
+            Job::Button(verb)
+        } else if layout.is_on_stick_side(at) && self.stick().is_none() {
+            Job::Stick { centre: at }
+        } else if layout.swipes {
+            Job::Swipe { resting_ticks: 0 }
+        } else {
+            Job::Idle
+        };
+        self.0.insert(
+            id,
+            Finger {
+                job,
+                start: at,
+                start_ms: time_ms,
+                at,
+                has_moved: false,
+            },
+        );
+    }
+
+    pub(super) fn slide(&mut self, id: i64, at: Vec2, hands: &mut Hands) {
+        let Some(finger) = self.0.get_mut(&id) else {
+            return;
+        };
+        let travel = at - finger.start;
+        finger.at = at;
+        finger.has_moved |= travel.length() > TAP_SLIP_PX;
+        match &mut finger.job {
+            Job::Stick { centre } => {
+                *centre = at + (*centre - at).clamp_length_max(STICK_RADIUS_PX)
+            }
+            Job::Swipe { .. } if travel.length() > SWIPE_PX => {
+                let verb = match (
+                    travel.x.abs() > travel.y.abs(),
+                    travel.x > 0.0,
+                    travel.y > 0.0,
+                ) {
+                    (true, true, _) => Verb::Sweep,
+                    (true, false, _) => Verb::Roll,
+                    (false, _, true) => Verb::Throw,
+                    (false, _, false) => Verb::Leap,
+                };
+                hands.press(verb);
+                finger.job = Job::Button(verb);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn lift(&mut self, id: i64, time_ms: f64) -> Option<Lifted> {
+        let finger = self.0.remove(&id)?;
+        let is_tap = !finger.has_moved && time_ms - finger.start_ms < TAP_MS;
+        match finger.job {
+            Job::Hotspot(shortcut) => Some(Lifted::From(shortcut)),
+            Job::Button(_) => None,
+            _ => is_tap.then_some(Lifted::Tap(finger.at)),
+        }
+    }
+
+    pub(super) fn age(&mut self, ticks: u32, hands: &mut Hands) {
+        for finger in self.0.values_mut() {
+            if let Job::Swipe { resting_ticks } = &mut finger.job {
+                // After a stall, the events that end a swipe may still be on their way.
+                *resting_ticks += ticks.min(2);
+                if *resting_ticks >= GUARD_AFTER_TICKS {
+                    hands.press(Verb::Throw);
+                    finger.job = Job::Button(Verb::Throw);
+                }
+            }
+        }
+    }
+}

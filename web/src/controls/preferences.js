@@ -1,0 +1,59 @@
+// The settings of the controls, the camera, the HUD and the lesson, and their part of the menu.
+
+import { oneOf } from "../settings.js";
+import { button, choice, row, toggle } from "../ui/fields.js";
+
+/**
+ * @param {import("../game.js").Game} game
+ * @param {import("../services.js").Services} services
+ */
+export function installPreferences(game, { settings, panel, muted, reducedMotion, device }) {
+  /** @type {(key: string, fallback: boolean) => import("../signal.js").Signal<boolean>} */
+  const flag = settings.define;
+  const autoLock = flag("controls.auto_lock", true);
+  const prompts = flag("controls.prompts", true);
+  const leftHanded = flag("controls.left_handed", false);
+  const attacks = settings.define("controls.touch", "buttons", oneOf("buttons", "swipes"));
+  const lessonDone = flag("lesson.done", false);
+
+  const tell = () =>
+    game.call("controls.preferences", {
+      auto_lock: autoLock.get(),
+      prompts: prompts.get(),
+      left_handed: leftHanded.get(),
+      swipes: attacks.get() === "swipes",
+      reduced_motion: reducedMotion.get(),
+      muted: muted.get(),
+    });
+  for (const setting of [autoLock, prompts, leftHanded, attacks, reducedMotion, muted]) {
+    setting.watch(tell);
+  }
+
+  game.on("lesson.finished", () => lessonDone.set(true));
+  if (!lessonDone.get()) game.call("lesson.start");
+  const takeLesson = () => {
+    game.call("lesson.start");
+    panel.close();
+  };
+
+  panel.addSection({
+    tab: "controls",
+    title: "Fighting",
+    order: 10,
+    build: (until) => [
+      toggle("Lock on by itself", autoLock, { hint: "To the nearest opponent", until }),
+      toggle("Show the triangle and prompts", prompts, { until }),
+      row(button("Take the lesson", takeLesson)),
+    ],
+  });
+  if (navigator.maxTouchPoints === 0 && device.get().kind !== "touch") return;
+  panel.addSection({
+    tab: "controls",
+    title: "Touch",
+    order: 20,
+    build: (until) => [
+      choice("Attack with", attacks, [["buttons", "Buttons"], ["swipes", "Swipes"]], { until }),
+      toggle("Move with the right thumb", leftHanded, { until }),
+    ],
+  });
+}

@@ -1,0 +1,39 @@
+// Tells the game the canvas's size, and how much of it notches and rounded corners take.
+
+import { byId, h } from "../ui/dom.js";
+
+/** @param {import("../game.js").Game} game */
+export function installViewport(game) {
+  const canvas = byId("game");
+  // Scripts cannot read `env()` directly, but they can measure an element that uses it.
+  const safeArea = h("div", { id: "safe-area" });
+  canvas.after(safeArea);
+
+  const measure = () => {
+    const whole = canvas.getBoundingClientRect();
+    const safe = safeArea.getBoundingClientRect();
+    game.call("hud.viewport", {
+      width: whole.width,
+      height: whole.height,
+      pixel_ratio: devicePixelRatio,
+      insets: {
+        top: Math.max(0, safe.top - whole.top),
+        right: Math.max(0, whole.right - safe.right),
+        bottom: Math.max(0, whole.bottom - safe.bottom),
+        left: Math.max(0, safe.left - whole.left),
+      },
+    });
+  };
+  const observer = new ResizeObserver(measure);
+  observer.observe(canvas);
+  observer.observe(safeArea);
+  // Turning a phone upside down moves the notch, and a second screen may change the pixel ratio,
+  // without any change of size.
+  screen.orientation?.addEventListener("change", () => requestAnimationFrame(measure));
+  const followPixelRatio = () => {
+    measure();
+    const current = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    current.addEventListener("change", followPixelRatio, { once: true });
+  };
+  followPixelRatio();
+}
