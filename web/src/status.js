@@ -31,7 +31,6 @@ export function setStatusSource(game) {
  * @param {{fatal?: boolean}} [options]
  */
 export function setStatusError(sentence, options = {}) {
-  if (fatal) return;
   error = sentence;
   fatal = options.fatal ?? false;
 }

@@ -13,10 +13,12 @@ const CHROMIUM_FLAGS = [
   "--use-angle=swiftshader",
 ];
 
+const findChromium = () => findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+
 /** A Playwright browser until the test ends. Its added `kill()` lets no page say goodbye. */
 export async function launchChromium(t, { args = [], ...options } = {}) {
   const server = await chromium.launchServer({
-    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findChromium(),
     args: [...CHROMIUM_FLAGS, ...args],
     host: "127.0.0.1",
     ...options,
@@ -24,6 +26,16 @@ export async function launchChromium(t, { args = [], ...options } = {}) {
   const kill = () => server.kill();
   t.after(kill);
   return Object.assign(await chromium.connect(server.wsEndpoint()), { kill });
+}
+
+/** A Playwright context on a fresh profile, with a disk cache as a user's browser has. */
+export async function launchChromiumProfile(t) {
+  const context = await chromium.launchPersistentContext("", {
+    executablePath: findChromium(),
+    args: CHROMIUM_FLAGS,
+  });
+  t.after(() => context.close());
+  return context;
 }
 
 /** A Puppeteer browser until the test ends. Headless Firefox may have no WebGL. */

@@ -41,6 +41,8 @@ struct PlayerStatus {
     x: f32,
     z: f32,
     action: &'static str,
+    /// The seat that it is locked on to.
+    target: Option<Seat>,
     hits_taken: u8,
     wins: u16,
 }
@@ -81,6 +83,7 @@ pub(super) fn status(
             x: fighter.map_or(0.0, |it| it.position.x),
             z: fighter.map_or(0.0, |it| it.position.z),
             action: fighter.map_or("watching", |it| it.action_name()),
+            target: fighter.and_then(|it| it.target),
             hits_taken: certain.fighter(seat).map_or(0, |it| it.hits_taken),
             wins: player.wins,
         }
