@@ -14,6 +14,7 @@ const OFFLINE_TEXT = {
   unavailable: "Installing and offline play need a secure (https) address.",
   saving: "Saving the game for offline play…",
   saved: "Saved on this device: it opens offline, against bots.",
+  outdated: "An older version is saved for offline play. The next visit tries to save this one.",
   failed: "The game could not be saved for offline play. Check that this site may store data.",
 };
 

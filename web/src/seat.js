@@ -57,14 +57,14 @@ export async function claimSeat(room) {
 }
 
 /** @returns {SavedSeat[]} The latest first. */
-function savedSeats() {
-  const stored = deviceStore.read(SEATS_KEY);
+export function savedSeats(store = deviceStore, nowMs = Date.now()) {
+  const stored = store.read(SEATS_KEY);
   if (!isRecord(stored) || stored.version !== VERSION || !Array.isArray(stored.seats)) return [];
   return stored.seats.filter(
     (seat) =>
       isRecord(seat) &&
       [seat.id, seat.room, seat.secret].every((part) => typeof part === "string") &&
-      Date.now() - seat.savedMs < KEPT_MS,
+      nowMs - seat.savedMs < KEPT_MS,
   );
 }
 

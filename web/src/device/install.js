@@ -2,7 +2,7 @@
 
 import { signal } from "../signal.js";
 
-/** @typedef {"unavailable" | "saving" | "saved" | "failed"} OfflineState */
+/** @typedef {"unavailable" | "saving" | "saved" | "outdated" | "failed"} OfflineState */
 
 export const offlineState = signal(/** @type {OfflineState} */ ("unavailable"));
 
@@ -24,14 +24,19 @@ export async function saveForOffline() {
     if (!navigator.serviceWorker) return;
     offlineState.set("saving");
     const registration = await navigator.serviceWorker.register("sw.js", { updateViaCache: "none" });
-    const worker = registration.installing ?? registration.waiting ?? registration.active;
-    const follow = () => {
-      if (registration.active) offlineState.set("saved");
-      else if (worker?.state === "redundant") offlineState.set("failed");
-    };
-    worker?.addEventListener("statechange", follow);
-    follow();
+    // Registering again does not look for a new version.
+    await registration.update().catch(() => {});
+    await settled(registration.installing ?? registration.waiting);
+    if (!registration.active) offlineState.set("failed");
+    else offlineState.set((await caches.match(import.meta.url)) ? "saved" : "outdated");
   } catch {
     offlineState.set("failed");
+  }
+}
+
+/** @param {ServiceWorker | null} worker */
+async function settled(worker) {
+  while (worker && worker.state !== "activated" && worker.state !== "redundant") {
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
   }
 }

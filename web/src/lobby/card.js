@@ -103,8 +103,8 @@ export function lobbyCard(lobby, services, actions) {
   lobby.view.watch((view) => {
     setText(count, String(present(view).length));
     summary.ariaLabel = `${present(view).length} in the room: show the lobby`;
-    setText(/** @type {Element} */ (rules.lastElementChild), describeSettings(view.settings));
-    rules.ariaLabel = `${describeSettings(view.settings)}: match settings`;
+    setText(/** @type {Element} */ (rules.lastElementChild), describeSettings(view));
+    rules.ariaLabel = `${describeSettings(view)}: match settings`;
     addBot.hidden = !view.in_charge || present(view).length >= SEATS;
     invite.classList.toggle("primary", isAlone(view));
   });

@@ -10,10 +10,10 @@ import { SEATS, isAlone, me, people } from "./model.js";
  */
 export const quoted = (name) => `\u2068${name}\u2069`;
 
-/** @param {import("./model.js").MatchSettings} settings */
-export function describeSettings({ mode, rounds_to_win, pit }) {
+/** @param {LobbyView} view */
+export function describeSettings({ settings: { mode, rounds_to_win, pit }, tuned }) {
   const rules = mode === "brawl" ? "Brawl" : `First to ${rounds_to_win}`;
-  return pit ? `${rules}, with the pit` : rules;
+  return [rules, pit && "pit", tuned && "tuned"].filter(Boolean).join(", ");
 }
 
 /**
