@@ -76,6 +76,23 @@ impl Arena {
         }
     }
 
+    /// How far it is from edge to edge: across the disc, or across the ring.
+    pub(crate) fn width(&self) -> f32 {
+        if self.pit {
+            (self.radius - Self::PIT_RADIUS).max(0.0)
+        } else {
+            2.0 * self.radius
+        }
+    }
+
+    /// The level direction in which the footing at `point` gets better.
+    pub(crate) fn inward(&self, point: Vec3) -> Vec3 {
+        let outward = level(point).normalize_or(Vec3::Z);
+        let is_by_the_pit =
+            self.pit && 2.0 * level(point).length() < Self::PIT_RADIUS + self.radius;
+        if is_by_the_pit { outward } else { -outward }
+    }
+
     /// The nearest spot that is `margin` from every edge, or as far from them as the floor allows.
     pub(crate) fn nearest_safe_spot(&self, point: Vec3, margin: f32) -> Vec3 {
         let inner = if self.pit {

@@ -13,6 +13,8 @@ pub const BLADE_RADIUS: f32 = 0.06;
 
 /// From the swing's pivot, in the middle of the body, to the hand.
 const ARM_LENGTH: f32 = 0.5;
+/// From the swing's pivot to the tip.
+pub(crate) const REACH: f32 = ARM_LENGTH + BLADE_LENGTH;
 /// The share of the wind-up by which the sword is drawn back. It then holds, to be read.
 const DRAWN_BACK_BY: f32 = 0.55;
 /// The share of the recovery for which the sword stays where the cut left it.

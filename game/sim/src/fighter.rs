@@ -199,6 +199,20 @@ impl Fighter {
         }
     }
 
+    /// Whether a press would start an attack at once.
+    pub fn can_act(&self) -> bool {
+        matches!(
+            self.action,
+            Action::Free | Action::Skidding | Action::Reversing | Action::Guarding
+        )
+    }
+
+    /// The attack whose blade is dangerous on this tick.
+    pub(crate) fn cutting(&self, tuning: &Tuning) -> Option<AttackKind> {
+        self.attack()
+            .filter(|&kind| self.armed && tuning.attack(kind).active.contains(self.action_ticks))
+    }
+
     pub(crate) fn begin(&mut self, action: Action) {
         (self.previous_action, self.previous_ticks) = (self.action, self.action_ticks);
         self.action = action;

@@ -82,6 +82,10 @@ pub enum Button {
 
 impl Button {
     pub const ALL: [Self; 4] = [Self::Side, Self::Vertical, Self::Roll, Self::Throw];
+
+    pub(crate) fn attack(self) -> Option<AttackKind> {
+        (AttackKind::ALL.into_iter()).find(|&attack| Self::from(attack) == self)
+    }
 }
 
 impl From<AttackKind> for Button {

@@ -39,6 +39,12 @@ pub(crate) fn level(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.z)
 }
 
+/// Rises from 0 to 1 and falls back, like a jump, as `progress` goes from 0 to 1.
+pub(crate) fn arch(progress: f32) -> f32 {
+    let progress = progress.clamp(0.0, 1.0);
+    4.0 * progress * (1.0 - progress)
+}
+
 /// Eases in and out as `progress` goes from 0 to 1.
 pub(crate) fn ease(progress: f32) -> f32 {
     let progress = progress.clamp(0.0, 1.0);

@@ -35,4 +35,9 @@ impl Player {
             respawn_in_ticks: None,
         }
     }
+
+    /// Connected, and being heard.
+    pub(crate) fn is_present(&self) -> bool {
+        self.connected && !self.input.absent
+    }
 }

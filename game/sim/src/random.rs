@@ -1,7 +1,5 @@
 //! The seeded generator behind every chance in the rules.
 
-use std::f32::consts::PI;
-
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -27,16 +25,16 @@ impl Random {
         least + (most - least) * self.unit()
     }
 
-    pub fn angle(&mut self) -> f32 {
-        self.between(-PI, PI)
-    }
-
     pub fn chance(&mut self, probability: f32) -> bool {
         self.unit() < probability
     }
 
     /// A whole number from `least` to `most`, both included.
-    pub fn whole(&mut self, least: u32, most: u32) -> u32 {
+    pub fn within(&mut self, (least, most): (u32, u32)) -> u32 {
         least + self.bits() % (most - least + 1)
+    }
+
+    pub fn pick<T: Copy, const N: usize>(&mut self, choices: [T; N]) -> T {
+        choices[self.bits() as usize % N]
     }
 }

@@ -1,8 +1,31 @@
 //! Bots make inputs from the state, as a player would.
+//!
+//! A bot sees where everybody is, but is slow to take in what they have started to do: it notices
+//! an attack after about a quarter of a second, and can tell which one it is only later still. So,
+//! like a person, it mostly has to guess, and it learns what each opponent likes.
 
+mod defence;
+mod habits;
+mod hands;
+mod offence;
+mod sight;
+mod skill;
+
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{AttackKind, Input, Seat, State};
+use self::defence::Defence;
+use self::hands::{Hands, Intent};
+use self::offence::Offence;
+use self::sight::Sight;
+use self::skill::Skill;
+use crate::random::Random;
+use crate::{Action, AttackKind, Fighter, Input, Phase, Seat, State};
+
+/// Another opponent must be this much nearer to take a bot's attention.
+const DISTRACTION_DISTANCE: f32 = 2.0;
+/// A drilling dummy rests this long between attacks.
+const DRILL_REST_TICKS: u16 = 70;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,11 +43,25 @@ pub enum BotKind {
 #[derive(Clone, Debug)]
 pub struct Bot {
     kind: BotKind,
+    random: Random,
+    hands: Hands,
+    defence: Defence,
+    offence: Offence,
+    /// Whether it will tech the knockdown that it is in.
+    will_tech: Option<bool>,
 }
 
 impl Bot {
-    pub fn new(kind: BotKind, _seed: u64) -> Self {
-        Self { kind }
+    pub fn new(kind: BotKind, seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        Self {
+            kind,
+            offence: Offence::new(&mut random),
+            random,
+            hands: Hands::default(),
+            defence: Defence::default(),
+            will_tech: None,
+        }
     }
 
     pub fn kind(&self) -> BotKind {
@@ -33,9 +70,78 @@ impl Bot {
 
     /// The input for the frame after `state`. Call it once a tick.
     pub fn input(&mut self, state: &State, seat: Seat) -> Input {
-        Input {
-            target: state.nearest_opponent(seat),
-            ..Input::default()
+        let is_playing = !matches!(state.phase, Phase::Countdown | Phase::RoundOver { .. });
+        let me = state.fighter(seat).filter(|me| me.alive);
+        let target = me.and_then(|me| choose_target(state, seat, me));
+        let intent = match me {
+            Some(me) if is_playing => self.think(state, seat, me, target),
+            _ => {
+                self.offence.start_afresh();
+                Intent::STAND
+            }
+        };
+        self.hands.input(state, seat, target, intent)
+    }
+
+    fn think(&mut self, state: &State, seat: Seat, me: &Fighter, target: Option<Seat>) -> Intent {
+        let skill = Skill::of(self.kind);
+        if !me.is_upright() {
+            self.offence.start_afresh();
+            return skill.map_or(Intent::STAND, |skill| self.get_up(state, me, skill));
+        }
+        self.will_tech = None;
+        let Some(sight) = target.and_then(|foe| Sight::of(state, seat, foe)) else {
+            return fetch_sword(state, me).unwrap_or(Intent::STAND);
+        };
+        let Some(skill) = skill else {
+            return fetch_sword(state, me).unwrap_or_else(|| self.drill(&sight));
+        };
+        let random = &mut self.random;
+        (self.defence.answer(&sight, skill, random))
+            .or_else(|| fetch_sword(state, me))
+            .unwrap_or_else(|| self.offence.press_on(&sight, skill, random))
+    }
+
+    fn get_up(&mut self, state: &State, me: &Fighter, skill: &Skill) -> Intent {
+        let will_tech = (self.will_tech).get_or_insert_with(|| self.random.chance(skill.techs));
+        if *will_tech && me.can_tech(&state.tuning) {
+            Intent::attack(AttackKind::Side)
+        } else {
+            Intent::STAND
         }
     }
+
+    fn drill(&self, sight: &Sight) -> Intent {
+        let is_rested = sight.me.action == Action::Free && sight.me.action_ticks > DRILL_REST_TICKS;
+        match self.kind {
+            BotKind::Drill(kind)
+                if is_rested && sight.foe.can_be_hit() && sight.distance <= sight.range(kind) =>
+            {
+                Intent::attack(kind)
+            }
+            _ => Intent::STAND,
+        }
+    }
+}
+
+fn choose_target(state: &State, seat: Seat, me: &Fighter) -> Option<Seat> {
+    let nearest = state.nearest_opponent(seat)?;
+    let distance = |other: Seat| {
+        let other = state.fighter(other).filter(|other| other.alive);
+        other.map_or(f32::MAX, |other| other.position.distance(me.position))
+    };
+    let is_near_enough = |held: &Seat| distance(*held) < distance(nearest) + DISTRACTION_DISTANCE;
+    let held = me.target.filter(|held| *held != seat);
+    Some(held.filter(is_near_enough).unwrap_or(nearest))
+}
+
+/// Runs for the nearest sword, if it has none.
+fn fetch_sword(state: &State, me: &Fighter) -> Option<Intent> {
+    if me.armed {
+        return None;
+    }
+    let ways =
+        (state.swords.iter().flatten()).map(|sword| sight::resting_place(sword) - me.position);
+    let way = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+    Some(Intent::fetch(way.unwrap_or(Vec3::ZERO)))
 }

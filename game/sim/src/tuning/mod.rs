@@ -8,4 +8,5 @@ mod table;
 
 pub use knobs::{Knob, TuningError};
 pub use room::RoomTuning;
+pub(crate) use shape::MatchTuning;
 pub use shape::{AttackTuning, Tuning, Window};

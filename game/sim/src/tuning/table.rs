@@ -52,7 +52,7 @@ const TABLE: Tuning = Tuning {
         swing_to_degrees: 100.0,
     },
     vertical: AttackTuning {
-        duration_ticks: 58,
+        duration_ticks: 60,
         active: ticks(27, 33),
         safe: ticks(7, 35),
         moves: ticks(4, 32),

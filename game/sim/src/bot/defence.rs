@@ -1,0 +1,184 @@
+//! How a bot answers what its opponent has started.
+
+use super::habits::Habits;
+use super::hands::Intent;
+use super::sight::Sight;
+use super::skill::Skill;
+use crate::random::Random;
+use crate::{Action, AttackKind, Flight, Gait, MAX_FIGHTERS, Seat};
+
+/// An attack is a danger from this far beyond its range, since its owner may be running.
+const RANGE_DOUBT: f32 = 0.6;
+/// A raised sword this near is better attacked than blocked.
+const RUSH_DISTANCE: f32 = 3.5;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Defence {
+    habits: [Habits; MAX_FIGHTERS],
+    threat: Option<Threat>,
+    throw: Option<Throw>,
+}
+
+/// One attack of one opponent, and how this bot's luck has fallen for it.
+#[derive(Clone, Copy, Debug)]
+struct Threat {
+    /// The attacker, and the tick on which it began.
+    name: (Seat, u32),
+    began_at_distance: f32,
+    notice_tick: u16,
+    read_tick: u16,
+    /// What it will press on noticing, before it can tell what is coming.
+    guess: Option<AttackKind>,
+    evades: bool,
+    punishes: bool,
+    is_learnt: bool,
+}
+
+/// An opponent's throw, from the raising of the sword to the end of its flight.
+#[derive(Clone, Copy, Debug)]
+struct Throw {
+    seen_for_ticks: u32,
+    notice_ticks: u32,
+    blocks: bool,
+}
+
+impl Defence {
+    pub fn answer(&mut self, sight: &Sight, skill: &Skill, random: &mut Random) -> Option<Intent> {
+        let against_throw = self.answer_throw(sight, skill, random);
+        self.answer_attack(sight, skill, random).or(against_throw)
+    }
+
+    fn answer_attack(
+        &mut self,
+        sight: &Sight,
+        skill: &Skill,
+        random: &mut Random,
+    ) -> Option<Intent> {
+        let kind = sight.foe.attack().filter(|_| sight.foe.armed)?;
+        let tick = sight.foe.action_ticks;
+        let name = (sight.foe_seat, sight.state.tick.wrapping_sub(tick.into()));
+        let habits = &mut self.habits[sight.foe_seat];
+        self.threat.take_if(|threat| threat.name != name);
+        let threat =
+            (self.threat).get_or_insert_with(|| Threat::new(name, sight, habits, skill, random));
+        if !std::mem::replace(&mut threat.is_learnt, true) {
+            // The guess has been made, so this only helps against the next attack.
+            habits.learn(kind, skill.learning);
+        }
+        if tick < threat.notice_tick {
+            return None;
+        }
+
+        let is_read = tick >= threat.read_tick;
+        let reach = if is_read {
+            sight.range(kind)
+        } else {
+            sight.longest_range()
+        };
+        let is_in_danger = threat.began_at_distance <= reach + RANGE_DOUBT;
+        let cut = sight.state.tuning.attack(kind).active;
+        if is_read && tick + 2 >= cut.last {
+            return threat.punishes.then(|| punish(sight)).flatten();
+        }
+        if !is_in_danger {
+            return Some(Intent::STAND);
+        }
+        let in_time = threat.read_tick < sight.last_tick_to_counter(kind);
+        let reply = if in_time {
+            is_read.then_some(kind.counter())
+        } else {
+            threat.guess.filter(|_| tick <= threat.notice_tick + 1)
+        };
+        let can_make = |reply: &AttackKind| {
+            (sight.me.armed || *reply == AttackKind::Roll) && sight.is_sure_footed(*reply)
+        };
+        match reply.filter(can_make) {
+            Some(reply) if sight.me.can_act() => Some(Intent::attack(reply)),
+            _ if !sight.me.armed => None,
+            _ => threat.evades.then(|| evade(sight, is_read.then_some(kind))),
+        }
+    }
+
+    fn answer_throw(
+        &mut self,
+        sight: &Sight,
+        skill: &Skill,
+        random: &mut Random,
+    ) -> Option<Intent> {
+        let is_coming =
+            is_sword_coming(sight) || (sight.foe.action == Action::Throwing && sight.foe.armed);
+        if !is_coming && sight.foe.action != Action::Guarding {
+            self.throw = None;
+            return None;
+        }
+        let throw = self.throw.get_or_insert_with(|| Throw {
+            seen_for_ticks: 0,
+            notice_ticks: random.within(skill.read_ticks),
+            blocks: random.chance(skill.blocks),
+        });
+        throw.seen_for_ticks = throw.seen_for_ticks.saturating_add(1);
+        if throw.seen_for_ticks < throw.notice_ticks || !throw.blocks {
+            None
+        } else if !sight.me.armed {
+            is_coming.then(|| Intent::dodge(sight.left()))
+        } else if is_coming {
+            Some(Intent::GUARD)
+        } else if sight.distance < RUSH_DISTANCE {
+            punish(sight)
+        } else {
+            // Sidestepping spoils the aim, and closing in leaves no time to throw.
+            Some(Intent::go(sight.left() + sight.toward, Gait::Run))
+        }
+    }
+}
+
+impl Threat {
+    fn new(
+        name: (Seat, u32),
+        sight: &Sight,
+        habits: &Habits,
+        skill: &Skill,
+        random: &mut Random,
+    ) -> Self {
+        let notice_tick = random.within(skill.notice_ticks) as u16;
+        let gamble = random.pick(AttackKind::ALL);
+        let gamble = random.chance(skill.gambles).then_some(gamble);
+        Self {
+            name,
+            began_at_distance: sight.distance,
+            notice_tick,
+            read_tick: (random.within(skill.read_ticks) as u16).max(notice_tick),
+            guess: habits.favourite().map(AttackKind::counter).or(gamble),
+            evades: random.chance(skill.evades),
+            punishes: random.chance(skill.punishes),
+            is_learnt: false,
+        }
+    }
+}
+
+/// Backs off, or steps out from under an attack that is known to turn slowly.
+fn evade(sight: &Sight, known: Option<AttackKind>) -> Intent {
+    let drift = sight.left() * sight.me.velocity.dot(sight.left()).signum();
+    Intent::dodge(match known {
+        Some(AttackKind::Vertical) => drift,
+        _ => -sight.toward,
+    })
+}
+
+/// The quickest attack that reaches.
+fn punish(sight: &Sight) -> Option<Intent> {
+    let works = |kind: &AttackKind| sight.reaches(*kind, 0.0) && sight.is_sure_footed(*kind);
+    let quickest = (AttackKind::ALL.into_iter().filter(works))
+        .min_by_key(|kind| sight.state.tuning.attack(*kind).active.first);
+    (quickest.filter(|_| sight.me.armed && sight.me.can_act())).map(Intent::attack)
+}
+
+fn is_sword_coming(sight: &Sight) -> bool {
+    sight.state.swords.iter().flatten().any(|sword| {
+        let heading = sword.body.velocity().normalize_or_zero();
+        let way = sight.me.position.with_y(sword.body.position.y) - sword.body.position;
+        let passes_near =
+            way.dot(heading) > 0.0 && way.reject_from_normalized(heading).length() < 2.0;
+        matches!(sword.flight, Flight::Thrown { by } if by != sight.seat) && passes_near
+    })
+}

@@ -1,0 +1,172 @@
+//! The fighter's state machine: what each action does with a tick, and which may follow which.
+
+use glam::Vec3;
+
+use super::{Before, attacking, knockdown, movement, throwing};
+use crate::fighter::Buffered;
+use crate::maths::level;
+use crate::{
+    Action, AttackKind, Button, EventKind, Fighter, Input, MAX_FIGHTERS, Phase, Seat, State,
+    TICK_SECONDS, Tuning, facing_of, turn_between,
+};
+
+/// All that one fighter's action may read and change on one tick.
+pub(super) struct Turn<'a> {
+    pub state: &'a mut State,
+    pub tuning: &'a Tuning,
+    pub seat: Seat,
+    pub fighter: Fighter,
+    pub input: Input,
+    /// Where its target stood when the tick began.
+    pub target: Option<Vec3>,
+}
+
+impl Turn<'_> {
+    pub fn emit(&mut self, kind: EventKind) {
+        self.state.emit(kind, self.fighter.position);
+    }
+
+    /// The level way from the fighter to its target.
+    pub fn to_target(&self) -> Option<Vec3> {
+        (self.target).map(|target| level(target - self.fighter.position))
+    }
+
+    /// The facing that the player means: at the target, or else along the stick.
+    pub fn aim(&self) -> Option<f32> {
+        (self.to_target().map(facing_of)).or(self.input.stick.facing())
+    }
+}
+
+pub(super) fn play(
+    state: &mut State,
+    tuning: &Tuning,
+    before: &Before,
+    inputs: &[Input; MAX_FIGHTERS],
+) {
+    for seat in Seat::ALL {
+        let Some(player) = &mut state.players[seat] else {
+            continue;
+        };
+        let input = inputs[seat];
+        let earlier = std::mem::replace(&mut player.input, input);
+        let Some(mut fighter) = before[seat] else {
+            continue;
+        };
+        let target = (input.target.filter(|&other| other != seat && fighter.alive))
+            .and_then(|other| before[other].as_ref())
+            .filter(|other| other.alive);
+        fighter.target = target.and(input.target);
+        let mut turn = Turn {
+            state,
+            tuning,
+            seat,
+            fighter,
+            input,
+            target: target.map(|other| other.position),
+        };
+        take(&mut turn, new_press(input, earlier));
+        state.fighters[seat] = Some(turn.fighter);
+    }
+}
+
+fn new_press(input: Input, earlier: Input) -> Option<Button> {
+    let counted = |button: &Button| input.presses.pressed_since(earlier.presses, *button);
+    let raised = input.throw_held && !earlier.throw_held;
+    (Button::ALL.into_iter().find(counted)).or(raised.then_some(Button::Throw))
+}
+
+fn take(turn: &mut Turn, press: Option<Button>) {
+    let facing = turn.fighter.facing;
+    turn.fighter.action_ticks = turn.fighter.action_ticks.saturating_add(1);
+    keep_press(turn, press);
+    if turn.state.phase == Phase::Countdown {
+        return;
+    }
+    turn.fighter.protected_ticks = turn.fighter.protected_ticks.saturating_sub(1);
+
+    if press.is_some_and(|button| button != Button::Throw) {
+        knockdown::try_tech(turn);
+    }
+    if has_run_out(turn) {
+        finish(turn);
+    }
+    obey_press(turn);
+    perform(turn);
+
+    let fighter = &mut turn.fighter;
+    fighter.position += fighter.velocity * TICK_SECONDS;
+    fighter.turn_rate = turn_between(facing, fighter.facing);
+}
+
+/// Remembers the newest press for a few ticks, and a throw for as long as it is held.
+fn keep_press(turn: &mut Turn, press: Option<Button>) {
+    let aged = |kept: Buffered| {
+        let is_held = kept.button == Button::Throw && turn.input.throw_held;
+        let age_ticks = kept.age_ticks.saturating_add(u16::from(!is_held));
+        let is_fresh = age_ticks <= turn.tuning.combat.buffer_ticks;
+        is_fresh.then_some(Buffered { age_ticks, ..kept })
+    };
+    let fresh = press.map(|button| Buffered {
+        button,
+        age_ticks: 0,
+    });
+    turn.fighter.buffered = fresh.or(turn.fighter.buffered.and_then(aged));
+}
+
+fn has_run_out(turn: &Turn) -> bool {
+    let fighter = &turn.fighter;
+    let duration_ticks = match fighter.attack() {
+        // With no sword there is no cut to make or to recover from.
+        Some(kind) if !fighter.armed => Some(turn.tuning.attack(kind).active.first),
+        _ => fighter.action.duration_ticks(turn.tuning),
+    };
+    duration_ticks.is_some_and(|ticks| fighter.action_ticks >= ticks)
+}
+
+fn finish(turn: &mut Turn) {
+    match turn.fighter.action {
+        Action::Flung {
+            lying,
+            pressed_at_tick,
+        } => knockdown::land(turn, lying, pressed_at_tick),
+        Action::Down { lying, .. } => turn.fighter.begin(Action::Rising { lying }),
+        Action::Rising { .. } | Action::Teching { .. } => knockdown::stand_up(turn),
+        Action::Reversing => movement::push_off(turn),
+        _ => turn.fighter.begin(Action::Free),
+    }
+}
+
+fn obey_press(turn: &mut Turn) {
+    let fighter = &turn.fighter;
+    let Some(Buffered { button, .. }) = fighter.buffered.filter(|_| fighter.can_act()) else {
+        return;
+    };
+    match button.attack() {
+        Some(kind) if fighter.armed || kind == AttackKind::Roll => attacking::begin(turn, kind),
+        None if fighter.armed && fighter.action != Action::Guarding => {
+            turn.fighter.begin(Action::Guarding);
+        }
+        _ => return,
+    }
+    turn.fighter.buffered = None;
+}
+
+/// Sets the velocity and facing for this tick.
+fn perform(turn: &mut Turn) {
+    match turn.fighter.action {
+        Action::Free => movement::move_freely(turn),
+        Action::Skidding => movement::skid(turn),
+        Action::Reversing => movement::reverse(turn),
+        Action::Attacking(attack) => attacking::perform(turn, attack),
+        Action::Guarding => throwing::guard(turn),
+        Action::Throwing => throwing::throw(turn),
+        Action::Flung { lying, .. } => knockdown::fly(turn, lying),
+        Action::Down { lying, may_tech } => knockdown::lie(turn, lying, may_tech),
+        Action::Falling => movement::fall(turn),
+        Action::Blocking
+        | Action::Staggered
+        | Action::Rising { .. }
+        | Action::Teching { .. }
+        | Action::Dead { .. } => movement::slide(turn),
+    }
+}

@@ -1,0 +1,42 @@
+//! One tick of the game, stage by stage.
+//!
+//! No stage favours a seat: each reads the fighters as they all stood before it, then changes them.
+
+mod actions;
+mod attacking;
+mod clash;
+mod commands;
+mod hits;
+mod knockdown;
+mod loose;
+mod matches;
+mod movement;
+mod obstacles;
+mod physics;
+mod sweep;
+mod throwing;
+
+use crate::{Event, Fighter, Frame, MAX_FIGHTERS, State};
+
+/// Every fighter as it stood when the tick began.
+type Before = [Option<Fighter>; MAX_FIGHTERS];
+
+/// Plays one frame. Any frame is safe, on any state that [`State::validate`] passes.
+pub fn step(state: &mut State, frame: &Frame) {
+    let tick = state.tick.wrapping_add(1);
+    state.tick = tick;
+    state.phase_ticks = state.phase_ticks.saturating_add(1);
+    (state.events).retain(|event| tick.wrapping_sub(event.tick) < Event::KEPT_TICKS);
+
+    for (seat, command) in &frame.commands {
+        commands::apply(state, *seat, command, frame.inputs[*seat]);
+    }
+
+    let tuning = state.tuning.clone();
+    let before = state.fighters;
+    actions::play(state, &tuning, &before, &frame.inputs);
+    obstacles::resolve(state);
+    hits::resolve(state, &tuning, &before);
+    loose::play(state, &tuning, &before);
+    matches::advance(state, &tuning.matches, &before);
+}

@@ -1,0 +1,93 @@
+//! Keeps fighters out of each other and out of the pillars, and lets them fall off edges.
+
+use glam::Vec3;
+
+use super::matches;
+use crate::maths::level;
+use crate::{
+    Action, Arena, BODY_RADIUS, EventKind, Fighter, MAX_FIGHTERS, Seat, State, TICK_SECONDS,
+};
+
+/// A crowd needs a few passes, since parting one pair presses on the next.
+const PARTING_PASSES: usize = 4;
+/// How fast a falling fighter is eased clear of the tower's wall.
+const WALL_CLEARING_SPEED: f32 = 3.0;
+
+pub(super) fn resolve(state: &mut State) {
+    for _ in 0..PARTING_PASSES {
+        let parted = part_fighters(&mut state.fighters);
+        for fighter in state.fighters.iter_mut().flatten() {
+            leave_pillar(&state.arena, fighter);
+        }
+        if !parted {
+            break;
+        }
+    }
+    for seat in Seat::ALL {
+        meet_edge(state, seat);
+    }
+}
+
+fn part_fighters(fighters: &mut [Option<Fighter>; MAX_FIGHTERS]) -> bool {
+    const TOUCHING: f32 = 2.0 * BODY_RADIUS;
+    let spots: [_; MAX_FIGHTERS] = std::array::from_fn(|index| {
+        let fighter = fighters[index].as_ref().filter(|fighter| fighter.alive)?;
+        Some(level(fighter.position))
+    });
+    let mut parted = false;
+    for first in 0..MAX_FIGHTERS {
+        for second in first + 1..MAX_FIGHTERS {
+            let (Some(from), Some(to)) = (spots[first], spots[second]) else {
+                continue;
+            };
+            if from.distance_squared(to) >= TOUCHING * TOUCHING {
+                continue;
+            }
+            let push = (to - from).normalize_or(Vec3::X) * (TOUCHING - from.distance(to)) / 2.0;
+            for (index, push) in [(first, -push), (second, push)] {
+                if let Some(fighter) = &mut fighters[index] {
+                    fighter.position += push;
+                }
+            }
+            parted = true;
+        }
+    }
+    parted
+}
+
+fn leave_pillar(arena: &Arena, fighter: &mut Fighter) {
+    if let Some(pillar) = arena.pillar_near(fighter.position, BODY_RADIUS) {
+        let outward = level(fighter.position - pillar).normalize_or(-pillar.normalize());
+        let height = Vec3::Y * fighter.position.y;
+        fighter.position = pillar + outward * (Arena::PILLAR_RADIUS + BODY_RADIUS) + height;
+    }
+}
+
+fn meet_edge(state: &mut State, seat: Seat) {
+    let arena = state.arena;
+    let Some(fighter) = &mut state.fighters[seat] else {
+        return;
+    };
+    let footing = arena.footing(fighter.position);
+    if fighter.action == Action::Falling {
+        if fighter.position.y < Arena::SEA_LEVEL {
+            state.fighters[seat] = None;
+        } else if footing > -BODY_RADIUS {
+            clear_wall(&arena, fighter);
+        }
+    } else if footing <= 0.0 && fighter.position.y <= 0.0 {
+        let (was_alive, killer, at) = (fighter.alive, fighter.hit_by, fighter.position);
+        fighter.begin(Action::Falling);
+        fighter.buffered = None;
+        state.emit(EventKind::Fall { seat }, at);
+        if was_alive {
+            matches::kill(state, seat, killer, true);
+        }
+    }
+}
+
+fn clear_wall(arena: &Arena, fighter: &mut Fighter) {
+    let off_the_edge = -arena.inward(fighter.position);
+    fighter.velocity -= off_the_edge * fighter.velocity.dot(off_the_edge).min(0.0);
+    fighter.position += off_the_edge * WALL_CLEARING_SPEED * TICK_SECONDS;
+}
