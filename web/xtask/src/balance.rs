@@ -1,8 +1,20 @@
 //! Plays bot tournaments.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::process::Command;
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use crate::shell;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many rounds each pairing plays, at least
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    rounds: u32,
+    /// The same seed gives the same table
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let program = shell::build_program("moonspire-balance")?;
+    shell::run(Command::new(program).args([args.rounds.to_string(), args.seed.to_string()]))
 }
