@@ -67,7 +67,7 @@ export function installPreferences(game, services, fullscreen) {
       choice(
         "Motion",
         services.motion,
-        [["system", "Automatic"], ["reduced", "Reduced"], ["full", "Full"]],
+        [["system", "Auto"], ["reduced", "Reduced"], ["full", "Full"]],
         { until },
       ),
     ],

@@ -50,7 +50,10 @@ export function readyButton(lobby, { menus, device }, until) {
  */
 export function waitingLine(lobby, { room }, until) {
   const line = h("p", { class: "waiting" });
-  const update = () => setText(line, waitingFor(lobby.view.get(), room.get()));
+  const update = () => {
+    setText(line, waitingFor(lobby.view.get(), room.get()));
+    line.classList.toggle("counting", lobby.view.get().start_in_s !== null);
+  };
   lobby.view.watch(update, until);
   room.watch(update, until);
   return line;

@@ -34,7 +34,10 @@ export function createPanel(menus) {
 
   /** @param {Tab} [first] */
   function open(first = lastTab) {
-    if (opened) return opened.show(first);
+    if (opened) {
+      opened.show(first);
+      return document.getElementById(`tab-${first}`)?.focus();
+    }
     let shown = new AbortController();
     const body = h("div", { id: "panel-body", role: "tabpanel" });
     const tabs = TABS.filter(([tab]) => sections.some((section) => section.tab === tab)).map(
