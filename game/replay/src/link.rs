@@ -1,0 +1,84 @@
+//! Replays as text: base64url in a link's fragment, which no server ever sees.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::alphabet::URL_SAFE;
+use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
+
+const MARKER: &str = "replay=";
+/// A link that was cut may end anywhere, so its spare bits need not be zero.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
+
+/// A file as base64url, without padding.
+pub fn to_text(file: &[u8]) -> String {
+    BASE64.encode(file)
+}
+
+/// The link that opens `file` on the page at `page_url`, which has no fragment of its own.
+pub fn to_link(page_url: &str, file: &[u8]) -> String {
+    let mut text = to_text(file);
+    // Chat apps take a final `-` or `_` for punctuation. Readers ignore what follows a replay.
+    if text.ends_with(['-', '_']) {
+        text.push_str("AA");
+    }
+    format!("{page_url}#{MARKER}{text}")
+}
+
+/// The file in a link or in bare base64url, as it survives chat apps and mail: wrapped, quoted,
+/// escaped for Markdown or for another URL, and followed by punctuation or more words.
+pub fn from_text(text: &str) -> Vec<u8> {
+    let unwrapped: String = unescape_percents(text)
+        .chars()
+        .filter(|&character| !is_wrapping(character))
+        .collect();
+    let payload = unwrapped
+        .split_once(MARKER)
+        .map_or(unwrapped.as_str(), |(_, payload)| payload);
+    let digits = payload
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))
+        .count();
+    // One digit alone holds no byte.
+    let digits = digits - usize::from(digits % 4 == 1);
+    BASE64
+        .decode(&payload[..digits])
+        .expect("only whole bytes of base64url digits are left")
+}
+
+/// The replay's file in `contents`, which is that file or any text that holds a link to it, such
+/// as a shortcut or a bug report.
+pub fn file_in(contents: &[u8]) -> Cow<'_, [u8]> {
+    let holds_link =
+        |text: &&str| text.contains(MARKER) && !contents.starts_with(crate::file::MAGIC);
+    match std::str::from_utf8(contents).ok().filter(holds_link) {
+        Some(text) => from_text(text).into(),
+        None => contents.into(),
+    }
+}
+
+/// What line wrapping, quoting and Markdown put into the middle of a long word.
+fn is_wrapping(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(
+            character,
+            '>' | '\\' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
+        )
+}
+
+fn unescape_percents(text: &str) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    let mut pieces = text.split('%');
+    bytes.extend(pieces.next().unwrap_or_default().bytes());
+    for piece in pieces {
+        match piece
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+        {
+            Some(byte) => bytes.extend([byte].into_iter().chain(piece[2..].bytes())),
+            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

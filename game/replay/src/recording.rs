@@ -1,0 +1,116 @@
+//! One replay, as it is being made.
+
+use moonspire_sim::{Frame, State, TICKS_PER_SECOND, step};
+
+use crate::KEY_STEP_TICKS;
+use crate::limits::{MAX_COMMAND_BYTES, MAX_STATES, MAX_TICKS};
+use crate::replay::{Ending, Replay, StoredState};
+
+const CHECKSUM_TICKS: u32 = TICKS_PER_SECOND;
+/// More than the commands of any one frame take.
+const COMMAND_HEADROOM_BYTES: usize = 64 << 10;
+
+/// Follows a log from any state. For a replay of each match in a room, use a
+/// [`Recorder`](crate::Recorder).
+#[derive(Clone, Debug)]
+pub struct Recording {
+    replay: Replay,
+    state: State,
+}
+
+impl Recording {
+    pub fn new(start: &State) -> Self {
+        Self {
+            replay: Replay::starting_at(start.clone()),
+            state: start.clone(),
+        }
+    }
+
+    /// Plays a frame and records it.
+    pub fn play(&mut self, frame: &Frame) {
+        step(&mut self.state, frame);
+        self.note(frame);
+    }
+
+    /// The replay so far, complete in itself.
+    pub fn replay(&self) -> Replay {
+        Replay {
+            ending: Some(Ending::of(&self.state)),
+            ..self.replay.clone()
+        }
+    }
+
+    pub fn start(&self) -> &State {
+        &self.replay.start
+    }
+
+    /// The state after the last frame.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    pub fn ticks(&self) -> u32 {
+        self.replay.ticks()
+    }
+
+    /// Records a frame that was played elsewhere, and gave `state`.
+    pub(crate) fn push(&mut self, frame: &Frame, state: &State) {
+        self.state.clone_from(state);
+        self.note(frame);
+    }
+
+    /// Goes on from a keyframe. One that the log already leads to leaves no gap.
+    pub(crate) fn install(&mut self, state: &State) {
+        let last_gap = self
+            .replay
+            .gaps
+            .last_key_value()
+            .map_or(0, |(tick, _)| *tick);
+        let ticks_back = self.state.tick.wrapping_sub(state.tick);
+        if (1..=self.ticks() - last_gap).contains(&ticks_back) {
+            self.rewind(self.ticks() - ticks_back);
+        }
+        if state.to_bytes() != self.state.to_bytes() {
+            self.jump_to(state);
+        }
+    }
+
+    pub(crate) fn jump_to(&mut self, state: &State) {
+        if self.ticks() == 0 {
+            self.replay.start = state.clone();
+        } else {
+            self.replay
+                .gaps
+                .insert(self.ticks(), StoredState::of(state));
+        }
+        self.state.clone_from(state);
+    }
+
+    /// Whether one more frame or keyframe might make a file that readers refuse.
+    pub(crate) fn is_full(&self) -> bool {
+        self.ticks() >= MAX_TICKS
+            || self.replay.stored_states() >= MAX_STATES
+            || self.replay.log.command_bytes() + COMMAND_HEADROOM_BYTES > MAX_COMMAND_BYTES
+    }
+
+    fn note(&mut self, frame: &Frame) {
+        self.replay.log.push(frame);
+        let tick = self.ticks();
+        if tick.is_multiple_of(KEY_STEP_TICKS) {
+            self.replay
+                .key_steps
+                .insert(tick, StoredState::of(&self.state));
+        } else if tick.is_multiple_of(CHECKSUM_TICKS) {
+            self.replay
+                .checksums
+                .insert(tick, self.state.checksum() as u32);
+        }
+    }
+
+    fn rewind(&mut self, tick: u32) {
+        self.state = self.replay.state_at(tick);
+        self.replay.log.truncate(tick);
+        self.replay.checksums.split_off(&(tick + 1));
+        self.replay.key_steps.split_off(&(tick + 1));
+    }
+}

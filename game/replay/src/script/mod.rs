@@ -1,0 +1,232 @@
+//! Replays as JSON, for people and tests to read and write.
+
+mod editors;
+mod entry;
+mod start;
+
+use std::collections::BTreeMap;
+
+use moonspire_sim::{RULES_VERSION, State};
+use serde::{Deserialize, Serialize};
+
+use crate::limits::{Limit, MAX_COMMAND_BYTES, MAX_JSON_BYTES, MAX_STATES, MAX_TICKS};
+use crate::replay::StoredState;
+use crate::{Ending, FORMAT_VERSION, Outcome, Recording, Replay, link};
+use entry::Entry;
+use start::Start;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScriptError {
+    #[error("the JSON is empty")]
+    Empty,
+    #[error("this is not JSON text")]
+    NotText,
+    #[error("line {line} is not UTF-8; save the file as UTF-8")]
+    LegacyEncoding { line: usize },
+    #[error("the JSON is cut short: {0}")]
+    Cut(serde_json::Error),
+    #[error("{0}")]
+    Json(serde_json::Error),
+    #[error("the JSON is for {what} {found}, and this Moonspire has {what} {ours}")]
+    OtherVersion {
+        what: &'static str,
+        found: u32,
+        ours: u32,
+    },
+    #[error("the replay would be too large: {0}")]
+    TooLarge(#[from] Limit),
+    #[error("{0}")]
+    Invalid(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Script {
+    format: Option<u32>,
+    rules: Option<u32>,
+    ticks: u32,
+    start: Start,
+    #[serde(default)]
+    log: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    gaps: BTreeMap<u32, String>,
+    /// Without it, all that it would hold is worked out by playing the log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<Claims>,
+}
+
+/// Checksums are hex and states are base64url, since editors round large numbers and lose `-0.0`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Claims {
+    outcome: Outcome,
+    checksum: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    checksums: BTreeMap<u32, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    key_steps: BTreeMap<u32, String>,
+}
+
+/// Read first, so that newer JSON is called that, and not faulted for its new fields.
+#[derive(Deserialize)]
+struct Versions {
+    format: Option<u32>,
+    rules: Option<u32>,
+}
+
+impl Replay {
+    /// JSON from which [`Self::from_json`] builds this very replay. Each log entry has one line.
+    pub fn to_json(&self) -> String {
+        let states = |states: &BTreeMap<u32, StoredState>| {
+            states
+                .iter()
+                .map(|(tick, state)| (*tick, link::to_text(state.bytes())))
+                .collect()
+        };
+        let script = Script {
+            format: Some(FORMAT_VERSION.into()),
+            rules: Some(RULES_VERSION.into()),
+            ticks: self.ticks(),
+            start: Start::of(&self.start),
+            log: Vec::new(),
+            gaps: states(&self.gaps),
+            result: self.ending.map(|Ending { outcome, checksum }| Claims {
+                outcome,
+                checksum: format!("{checksum:016x}"),
+                checksums: self
+                    .checksums
+                    .iter()
+                    .map(|(tick, sum)| (*tick, format!("{sum:08x}")))
+                    .collect(),
+                key_steps: states(&self.key_steps),
+            }),
+        };
+        let line = |entry| {
+            format!(
+                "\n    {}",
+                serde_json::to_string(&entry).expect("an entry is plain data")
+            )
+        };
+        let lines: Vec<String> = entry::entries(&self.log).into_iter().map(line).collect();
+        let json = serde_json::to_string_pretty(&script).expect("a script is plain data") + "\n";
+        json.replacen(
+            "\n  \"log\": []",
+            &format!("\n  \"log\": [{}\n  ]", lines.join(",")),
+            1,
+        )
+    }
+
+    /// Builds a replay from JSON in any Unicode encoding. A stated result is kept, right or wrong.
+    pub fn from_json(file: &[u8]) -> Result<Self, ScriptError> {
+        if file.len() > MAX_JSON_BYTES {
+            return Err(Limit::JsonSize.into());
+        }
+        let json = editors::plain_json(file)?;
+        parse::<Versions>(&json)?.check()?;
+        let script: Script = parse(&json)?;
+        if script.ticks > MAX_TICKS {
+            return Err(Limit::Length.into());
+        }
+        let mut replay = Self::starting_at(script.start.state()?);
+        replay.log = entry::log(script.log, script.ticks)?;
+        if replay.log.command_bytes() > MAX_COMMAND_BYTES {
+            return Err(Limit::Commands.into());
+        }
+        replay.gaps = by_tick("gaps", script.gaps, script.ticks, stored_state)?;
+        match script.result {
+            Some(claims) => replay.state_claims(claims)?,
+            None => replay = replay.recorded_afresh(),
+        }
+        if replay.stored_states() > MAX_STATES {
+            return Err(Limit::States.into());
+        }
+        Ok(replay)
+    }
+
+    fn state_claims(&mut self, claims: Claims) -> Result<(), ScriptError> {
+        let not_hex = |digits| format!("it must be {digits} hex digits");
+        let checksum = u64::from_str_radix(&claims.checksum, 16)
+            .map_err(|_| ScriptError::Invalid(format!("result.checksum: {}", not_hex(16))))?;
+        self.ending = Some(Ending {
+            outcome: claims.outcome,
+            checksum,
+        });
+        self.checksums = by_tick("result.checksums", claims.checksums, self.ticks(), |text| {
+            u32::from_str_radix(text, 16).map_err(|_| not_hex(8))
+        })?;
+        self.key_steps = by_tick(
+            "result.key_steps",
+            claims.key_steps,
+            self.ticks(),
+            stored_state,
+        )?;
+        Ok(())
+    }
+
+    fn recorded_afresh(&self) -> Self {
+        let mut recording = Recording::new(&self.start);
+        for tick in 1..=self.ticks() {
+            recording.play(&self.frame(tick));
+            if let Some(gap) = self.gaps.get(&tick) {
+                recording.jump_to(&gap.state());
+            }
+        }
+        recording.replay()
+    }
+}
+
+impl Versions {
+    fn check(self) -> Result<(), ScriptError> {
+        for (what, found, ours) in [
+            ("format", self.format, FORMAT_VERSION.into()),
+            ("rules", self.rules, RULES_VERSION.into()),
+        ] {
+            if let Some(found) = found.filter(|&found| found != ours) {
+                return Err(ScriptError::OtherVersion { what, found, ours });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, ScriptError> {
+    serde_json::from_slice(json).map_err(|error| {
+        if error.is_eof() {
+            ScriptError::Cut(error)
+        } else {
+            ScriptError::Json(error)
+        }
+    })
+}
+
+fn by_tick<T>(
+    field: &str,
+    texts: BTreeMap<u32, String>,
+    ticks: u32,
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Result<BTreeMap<u32, T>, ScriptError> {
+    let entry = |(tick, text): (u32, String)| {
+        let value = check_tick(tick, ticks).and_then(|()| read(&text));
+        value
+            .map(|value| (tick, value))
+            .map_err(|cause| ScriptError::Invalid(format!("{field}, at tick {tick}: {cause}")))
+    };
+    texts.into_iter().map(entry).collect()
+}
+
+fn check_tick(tick: u32, ticks: u32) -> Result<(), String> {
+    if (1..=ticks).contains(&tick) {
+        return Ok(());
+    }
+    Err(format!(
+        "a tick must be from 1 to \"ticks\", which is {ticks}"
+    ))
+}
+
+fn read_state(text: &str) -> Result<State, String> {
+    State::from_bytes(&link::from_text(text)).map_err(|error| error.to_string())
+}
+
+fn stored_state(text: &str) -> Result<StoredState, String> {
+    read_state(text).map(|state| StoredState::of(&state))
+}

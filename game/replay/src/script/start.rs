@@ -1,0 +1,189 @@
+//! How a script names its first state.
+
+use moonspire_sim::{
+    BotKind, Entrant, Input, MAX_FIGHTERS, Mode, Name, Opening, RoomTuning, Seat, Settings, State,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{ScriptError, read_state};
+use crate::file::opening_of;
+use crate::link;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub(super) enum Start {
+    /// The countdown to a match's first round.
+    Match(Match),
+    /// An empty room, for the log's commands to fill.
+    Sparring {
+        #[serde(default)]
+        seed: Seed,
+    },
+    State(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Match {
+    #[serde(default)]
+    seed: Seed,
+    #[serde(default)]
+    room_tick: u32,
+    #[serde(default)]
+    match_number: u32,
+    mode: Option<Mode>,
+    rounds_to_win: Option<u8>,
+    pit: Option<bool>,
+    #[serde(default)]
+    tuning: RoomTuning,
+    players: Vec<Player>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Player {
+    seat: Seat,
+    name: Name,
+    bot: Option<BotKind>,
+    connected: Option<bool>,
+    #[serde(default)]
+    matches_won: u16,
+    #[serde(default)]
+    input: Input,
+}
+
+/// A number, or its digits in quotes where JavaScript would round it.
+#[derive(Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a seed is a whole number, or its digits in quotes"
+)]
+pub(super) enum Seed {
+    Number(u64),
+    Digits(String),
+}
+
+impl Default for Seed {
+    fn default() -> Self {
+        Self::Number(0)
+    }
+}
+
+impl Seed {
+    fn of(seed: u64) -> Self {
+        if seed < 1 << f64::MANTISSA_DIGITS {
+            Self::Number(seed)
+        } else {
+            Self::Digits(seed.to_string())
+        }
+    }
+
+    fn number(self) -> Result<u64, String> {
+        match self {
+            Self::Number(seed) => Ok(seed),
+            Self::Digits(digits) => digits
+                .parse()
+                .map_err(|_| "the seed must be a whole number".into()),
+        }
+    }
+}
+
+impl Start {
+    pub fn of(state: &State) -> Self {
+        match opening_of(state) {
+            Some(opening) => Self::Match(Match::of(opening)),
+            None if *state == State::new(state.seed) => Self::Sparring {
+                seed: Seed::of(state.seed),
+            },
+            None => Self::State(link::to_text(&state.to_bytes())),
+        }
+    }
+
+    pub fn state(self) -> Result<State, ScriptError> {
+        match self {
+            Self::Match(start) => start.state(),
+            Self::Sparring { seed } => seed.number().map(State::new),
+            Self::State(text) => read_state(&text),
+        }
+        .map_err(|cause| ScriptError::Invalid(format!("start: {cause}")))
+    }
+}
+
+impl Match {
+    fn of(opening: Opening) -> Self {
+        let player = |(seat, entrant): (Seat, Option<Entrant>)| {
+            let Entrant {
+                name,
+                bot,
+                connected,
+                matches_won,
+                input,
+            } = entrant?;
+            Some(Player {
+                seat,
+                name,
+                bot,
+                connected: Some(connected),
+                matches_won,
+                input,
+            })
+        };
+        let Settings {
+            mode,
+            rounds_to_win,
+            pit,
+        } = opening.settings;
+        Self {
+            seed: Seed::of(opening.seed),
+            room_tick: opening.tick,
+            match_number: opening.match_number,
+            mode: Some(mode),
+            rounds_to_win: Some(rounds_to_win),
+            pit: Some(pit),
+            tuning: opening.tuning,
+            players: Seat::ALL
+                .into_iter()
+                .zip(opening.players)
+                .filter_map(player)
+                .collect(),
+        }
+    }
+
+    fn state(self) -> Result<State, String> {
+        let mut players: [Option<Entrant>; MAX_FIGHTERS] = Default::default();
+        for Player {
+            seat,
+            name,
+            bot,
+            connected,
+            matches_won,
+            input,
+        } in self.players
+        {
+            let entrant = Entrant {
+                name,
+                bot,
+                connected: connected.unwrap_or(true),
+                matches_won,
+                input,
+            };
+            if players[seat].replace(entrant).is_some() {
+                return Err(format!("two players have seat {}", seat.index()));
+            }
+        }
+        let usual = Settings::default();
+        let opening = Opening {
+            tick: self.room_tick,
+            seed: self.seed.number()?,
+            match_number: self.match_number,
+            settings: Settings {
+                mode: self.mode.unwrap_or(usual.mode),
+                rounds_to_win: self.rounds_to_win.unwrap_or(usual.rounds_to_win),
+                pit: self.pit.unwrap_or(usual.pit),
+            },
+            tuning: self.tuning,
+            players,
+        };
+        State::from_opening(&opening).map_err(|error| error.to_string())
+    }
+}
