@@ -1,1 +1,50 @@
-fn main() {}
+//! The `moonspire` program.
+
+mod netsim;
+mod page;
+mod replay;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+const BAD_USAGE: u8 = 2;
+
+#[derive(Parser)]
+#[command(name = "moonspire", version, about)]
+enum Command {
+    /// Serve the game and its signalling service
+    Serve(Box<serve::Args>),
+    /// Read, check and edit replay files
+    Replay(replay::Args),
+    /// Play a match of bots over a simulated network
+    Netsim(netsim::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::try_parse() {
+        Ok(Command::Serve(args)) => serve::run(*args),
+        Ok(Command::Replay(args)) => replay::run(args),
+        Ok(Command::Netsim(args)) => netsim::run(args),
+        Err(error) => return on_bad_usage(&error),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints help as it is, and a mistake as one line, without clap's summary of the usage.
+fn on_bad_usage(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    let text = error.to_string();
+    let is_footer = |line: &str| line.starts_with("Usage:") || line.starts_with("For more");
+    let lines = text.lines().take_while(|line| !is_footer(line));
+    let words: Vec<_> = lines.flat_map(str::split_whitespace).collect();
+    eprintln!("{}", words.join(" ").replace(" tip:", ";"));
+    ExitCode::from(BAD_USAGE)
+}

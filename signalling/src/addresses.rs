@@ -1,0 +1,182 @@
+//! Who a request is from, and how much each address is using.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::{Arc, Mutex};
+
+use axum::http::HeaderMap;
+use ipnet::IpNet;
+use tokio::time::Instant;
+
+use crate::bucket::{Bucket, Rate};
+use crate::lock;
+use crate::options::Limits;
+use crate::refusal::Refusal;
+
+/// A household that opens a link together makes all its requests in the same second.
+const REQUEST_BURST_SECONDS: f64 = 40.0;
+/// A browser loads the page over six connections, and then opens its WebSocket.
+const CONNECTIONS_PER_SOCKET: u32 = 8;
+const MAX_ADDRESSES: usize = 200_000;
+
+/// An IPv4 address or an IPv6 /64, which is what one subscriber gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Subscriber(IpAddr);
+
+impl From<IpAddr> for Subscriber {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        })
+    }
+}
+
+pub fn is_proxy(address: IpAddr, proxies: &[IpNet]) -> bool {
+    let address = address.to_canonical();
+    proxies.iter().any(|network| network.contains(&address))
+}
+
+/// The nearest hop that is not a trusted proxy. Anything before it is the client's own claim.
+pub fn client(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> Subscriber {
+    let lines = headers.get_all("x-forwarded-for").iter();
+    let mut hops = lines
+        .flat_map(|line| line.as_bytes().split(|&byte| byte == b','))
+        .rev()
+        .map_while(parse_hop);
+    let mut nearest = peer;
+    while is_proxy(nearest, proxies)
+        && let Some(hop) = hops.next()
+    {
+        nearest = hop;
+    }
+    nearest.into()
+}
+
+fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    let with_port = || hop.parse().ok().map(|hop: SocketAddr| hop.ip());
+    hop.parse().ok().or_else(with_port)
+}
+
+#[derive(Clone, Copy)]
+pub enum Held {
+    Connection,
+    Socket,
+}
+
+struct Usage {
+    /// Indexed by [`Held`].
+    held: [u32; 2],
+    requests: Bucket,
+}
+
+pub struct Addresses {
+    limits: Limits,
+    usage: Mutex<HashMap<Subscriber, Usage>>,
+}
+
+/// Counts against an address until it is dropped.
+pub struct Permit {
+    addresses: Arc<Addresses>,
+    subscriber: Subscriber,
+    what: Held,
+}
+
+impl Addresses {
+    pub fn new(limits: Limits) -> Arc<Self> {
+        let usage = Mutex::default();
+        Arc::new(Self { limits, usage })
+    }
+
+    fn with_usage(&self, subscriber: Subscriber, allow: impl FnOnce(&mut Usage) -> bool) -> bool {
+        let mut usage = lock(&self.usage);
+        if usage.len() >= MAX_ADDRESSES && !usage.contains_key(&subscriber) {
+            return false;
+        }
+        allow(usage.entry(subscriber).or_insert_with(|| Usage {
+            held: [0; 2],
+            requests: Bucket::full(Instant::now()),
+        }))
+    }
+
+    pub fn count_request(&self, subscriber: Subscriber) -> Result<(), Refusal> {
+        let rate = Rate {
+            per_second: self.limits.max_requests_per_second.into(),
+            burst_seconds: REQUEST_BURST_SECONDS,
+        };
+        let take = |usage: &mut Usage| usage.requests.take(1, rate, Instant::now());
+        self.with_usage(subscriber, take)
+            .then_some(())
+            .ok_or(Refusal::TooManyRequests)
+    }
+
+    pub fn hold(self: &Arc<Self>, subscriber: Subscriber, what: Held) -> Result<Permit, Refusal> {
+        let sockets = self.limits.max_sockets_per_address;
+        let most = match what {
+            Held::Connection => sockets.saturating_mul(CONNECTIONS_PER_SOCKET),
+            Held::Socket => sockets,
+        };
+        let allowed = self.with_usage(subscriber, |usage| {
+            let held = &mut usage.held[what as usize];
+            let allowed = *held < most;
+            *held += u32::from(allowed);
+            allowed
+        });
+        let permit = || Permit {
+            addresses: self.clone(),
+            subscriber,
+            what,
+        };
+        allowed.then(permit).ok_or(Refusal::TooManyFromAddress)
+    }
+
+    /// Forgets the addresses that are as good as new.
+    pub fn sweep(&self, now: Instant) {
+        lock(&self.usage).retain(|_, usage| usage.held != [0; 2] || !usage.requests.is_full(now));
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        if let Some(usage) = lock(&self.addresses.usage).get_mut(&self.subscriber) {
+            usage.held[self.what as usize] -= 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn subscriber(address: &str) -> Subscriber {
+        address.parse::<IpAddr>().unwrap().into()
+    }
+
+    fn client_of(peer: &str, forwarded: &str) -> Subscriber {
+        let mut headers = HeaderMap::new();
+        headers.insert("x-forwarded-for", forwarded.parse().unwrap());
+        let proxies = ["10.0.0.0/8".parse().unwrap()];
+        client(peer.parse().unwrap(), &headers, &proxies)
+    }
+
+    #[test]
+    fn only_a_trusted_proxy_is_believed_and_only_about_its_own_client() {
+        let cases = [
+            ("192.0.2.1", "192.0.2.9", "192.0.2.1"),
+            ("10.0.0.1", "192.0.2.9", "192.0.2.9"),
+            ("::ffff:10.0.0.1", "192.0.2.9:555", "192.0.2.9"),
+            ("10.0.0.1", "192.0.2.66, 192.0.2.9, 10.0.0.2", "192.0.2.9"),
+            ("10.0.0.1", "192.0.2.66, unknown", "10.0.0.1"),
+        ];
+        for (peer, forwarded, expected) in cases {
+            assert_eq!(client_of(peer, forwarded), subscriber(expected));
+        }
+    }
+
+    #[test]
+    fn an_ipv6_subscriber_is_a_whole_network() {
+        assert_eq!(subscriber("2001:db8::1"), subscriber("2001:db8::ffff:2"));
+        assert_ne!(subscriber("2001:db8::1"), subscriber("2001:db8:0:1::1"));
+    }
+}

@@ -1,0 +1,110 @@
+//! The messages that wait for one socket. It holds no memory while it is empty.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+
+use axum::extract::ws::Message;
+use tokio::sync::Notify;
+
+use crate::lock;
+use crate::refusal::Refusal;
+
+/// A game packet that waits behind more than this is stale by the time it arrives.
+const PACKETS_DROPPED_FROM_BYTES: usize = 32 << 10;
+/// A lost signal costs a retry. Ending the socket would let one member throw another out.
+const SIGNALS_DROPPED_FROM_BYTES: usize = 256 << 10;
+const TOO_SLOW_FROM_BYTES: usize = 384 << 10;
+
+#[derive(Default)]
+pub struct Mailbox {
+    waiting: Mutex<Waiting>,
+    changed: Notify,
+}
+
+#[derive(Default)]
+struct Waiting {
+    messages: VecDeque<Message>,
+    bytes: usize,
+    ended: Option<Refusal>,
+}
+
+impl Mailbox {
+    /// For news of the room, which a member must not miss.
+    pub fn tell(&self, text: impl Into<Message>) {
+        if !self.push_below(TOO_SLOW_FROM_BYTES, text.into()) {
+            self.end(Refusal::Slow);
+        }
+    }
+
+    /// False if the signal was dropped.
+    pub fn pass_signal(&self, text: String) -> bool {
+        self.push_below(SIGNALS_DROPPED_FROM_BYTES, text.into())
+    }
+
+    /// False if the packet was dropped.
+    pub fn pass_packet(&self, bytes: Vec<u8>) -> bool {
+        self.push_below(PACKETS_DROPPED_FROM_BYTES, bytes.into())
+    }
+
+    fn push_below(&self, most_bytes: usize, message: Message) -> bool {
+        let mut waiting = lock(&self.waiting);
+        if waiting.bytes >= most_bytes {
+            return false;
+        }
+        waiting.bytes += size_of::<Message>() + payload_bytes(&message);
+        waiting.messages.push_back(message);
+        self.changed.notify_one();
+        true
+    }
+
+    pub fn end(&self, why: Refusal) {
+        lock(&self.waiting).ended.get_or_insert(why);
+        self.changed.notify_one();
+    }
+
+    /// All that is waiting, once anything is, or why the socket must end. Safe to cancel.
+    pub async fn take(&self) -> Result<VecDeque<Message>, Refusal> {
+        loop {
+            {
+                let mut waiting = lock(&self.waiting);
+                if let Some(why) = waiting.ended {
+                    return Err(why);
+                }
+                if !waiting.messages.is_empty() {
+                    return Ok(std::mem::take(&mut *waiting).messages);
+                }
+            }
+            self.changed.notified().await;
+        }
+    }
+}
+
+pub fn payload_bytes(message: &Message) -> usize {
+    match message {
+        Message::Text(text) => text.len(),
+        Message::Binary(bytes) | Message::Ping(bytes) | Message::Pong(bytes) => bytes.len(),
+        Message::Close(_) => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_backlog_costs_packets_first_then_signals_and_only_then_the_socket() {
+        let mailbox = Mailbox::default();
+        let packets = (0..1000).filter(|_| mailbox.pass_packet(vec![0; 1024]));
+        assert!((28..=32).contains(&packets.count()));
+        let signals = (0..1000).filter(|_| mailbox.pass_signal("x".repeat(1024)));
+        assert!((200..=224).contains(&signals.count()));
+        mailbox.tell("news");
+        assert_eq!(
+            mailbox.take().await.unwrap().pop_back(),
+            Some("news".into())
+        );
+
+        (0..10_000).for_each(|_| mailbox.tell("news"));
+        assert_eq!(mailbox.take().await, Err(Refusal::Slow));
+    }
+}
