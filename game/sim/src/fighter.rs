@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Attack, AttackKind, Blade, Button, Seat, Tuning, blade, forward};
+use crate::{Attack, AttackKind, Blade, Button, Footwork, Seat, Tuning, blade, forward};
 
 /// A fighter's body is an upright capsule of this size, standing on its position.
 pub const BODY_RADIUS: f32 = 0.42;
@@ -25,8 +25,8 @@ pub struct Fighter {
     pub hits_taken: u8,
     /// The living opponent that it is locked on to.
     pub target: Option<Seat>,
-    /// The gait's phase, wrapping from 0 to 1 over two steps. Only the pose reads it.
-    pub stride: f32,
+    /// Where its feet are. Only the pose reads it.
+    pub footwork: Footwork,
     /// Radians turned on the last tick, left positive. Only the pose reads it.
     pub turn_rate: f32,
     /// What it did before, and for how long. Only the pose reads these, to cross-fade.
@@ -110,7 +110,7 @@ impl Fighter {
             alive: true,
             hits_taken: 0,
             target: None,
-            stride: 0.0,
+            footwork: Footwork::standing(facing),
             turn_rate: 0.0,
             previous_action: Action::Free,
             previous_ticks: 0,

@@ -85,10 +85,11 @@ fn is_sound(vector: Vec3) -> bool {
 }
 
 fn is_sound_fighter(fighter: &Fighter) -> bool {
-    let scalars = Vec3::new(fighter.facing, fighter.stride, fighter.turn_rate);
+    let scalars = Vec3::new(fighter.facing, fighter.turn_rate, 0.0);
     [fighter.position, fighter.velocity, scalars]
         .into_iter()
         .all(is_sound)
+        && fighter.footwork.is_sound()
         && [fighter.action, fighter.previous_action]
             .into_iter()
             .all(is_sound_action)

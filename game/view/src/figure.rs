@@ -1,21 +1,45 @@
 //! The fighters as they are drawn: their meshes, their looks, and a pose for each on every frame.
+//!
+//! A pose is a function of the state: `moment` picks the instant, `moves` gives a `pose`, and `rig`
+//! and `cloth` bend the skeleton to it. Only `animator` remembers anything between frames.
 
+mod animator;
+mod cloth;
+mod glide;
+mod legs;
 mod load;
 mod look;
 mod mesh;
+mod moment;
+mod moves;
+mod pose;
+mod posed;
+mod rig;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 
-use bevy::prelude::{App, Resource};
-use moonspire_sim::glam::{Mat4, Vec3};
+use std::sync::Arc;
 
+use bevy::prelude::{App, IntoScheduleConfigs, Local, Res, ResMut, Resource, Update};
+use moonspire_net::Tick;
+use moonspire_peer::Snapshots;
+use moonspire_sim::State;
+use moonspire_sim::glam::{Mat4, Vec3, vec3};
+
+use crate::ViewSet;
+use crate::scene::{Source, Stage};
+use animator::Animator;
 pub use look::{LOOKS, Look};
 pub use mesh::{Mesh, Meshes, Vertex};
+use moment::Instant;
+pub use posed::{Figure, Foot, TrailEdge};
 
 /// The length of `Figure::joints`.
 pub const MAX_JOINTS: usize = 32;
 
 /// Everything that the renderer needs to draw the fighters and their swords.
-#[derive(Resource, Default)]
+#[derive(Resource)]
 pub struct Figures {
     /// Loaded when the plugin is added, and never changed.
     pub meshes: Meshes,
@@ -23,58 +47,56 @@ pub struct Figures {
     pub fighters: Vec<Figure>,
     /// Model to world, for each sword that flies or lies on the floor.
     pub loose_swords: Vec<Mat4>,
+    animator: Animator,
 }
 
-/// One posed fighter, in world space.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Figure {
-    /// The seat's index, which also picks from `LOOKS` and `Meshes::crests`.
-    pub seat: usize,
-    /// Skinning matrices, from the bind pose to the world. Normalise normals after them.
-    pub joints: [Mat4; MAX_JOINTS],
-    /// Model to world for the sword in hand, if there is one.
-    pub sword: Option<Mat4>,
-    /// Where the blade has just been, newest first, as a ribbon. Empty unless it is swinging.
-    pub trail: Vec<TrailEdge>,
-    /// The point between the feet, with any correction smoothed.
-    pub position: Vec3,
-    /// The middle of the body, wherever the pose has put it: for shadows, light and effects.
-    pub centre: Vec3,
-    /// The middle of the helmet. The tallest crest reaches 0.75 m above it.
-    pub head: Vec3,
-    /// Left, then right.
-    pub feet: [Foot; 2],
-    /// Whether one more hit kills. The mesh then shows a glowing gash.
-    pub wounded: bool,
-    /// From 0 to 1: how far to wash the figure with white, just after a hit.
-    pub flash: f32,
-    /// From 0 to 1: how much of a dead figure has faded away.
-    pub dissolve: f32,
+impl Default for Figures {
+    fn default() -> Self {
+        let (meshes, skeleton) = load::built_in();
+        Self {
+            meshes,
+            fighters: Vec::new(),
+            loose_swords: Vec::new(),
+            animator: Animator::new(skeleton),
+        }
+    }
 }
 
-/// One cross-section of a blade's trail.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TrailEdge {
-    pub hilt: Vec3,
-    pub tip: Vec3,
-    /// From 1 at a fast blade to 0 at the trail's end.
-    pub strength: f32,
-}
-
-/// Where a foot is, and whether it bears weight.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Foot {
-    /// The middle of the sole.
-    pub position: Vec3,
-    pub planted: bool,
-    /// Whether it came down since the last frame: the moment for dust and a footstep.
-    pub landed: bool,
+impl Figures {
+    /// A figure's bones in the world, each from its parent's joint to its own.
+    pub fn bones(&self, figure: &Figure) -> Vec<(Vec3, Vec3)> {
+        self.animator.skeleton.bones(&figure.joints)
+    }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let (meshes, _skeleton) = load::built_in();
-    app.insert_resource(Figures {
-        meshes,
-        ..Figures::default()
-    });
+    app.init_resource::<Figures>()
+        .add_systems(Update, pose_figures.in_set(ViewSet::Pose));
+}
+
+fn pose_figures(
+    figures: ResMut<Figures>,
+    stage: Res<Stage>,
+    snapshots: Snapshots,
+    mut last_shown: Local<Option<Arc<State>>>,
+) {
+    let figures = figures.into_inner();
+    let animator = &mut figures.animator;
+    match last_shown.replace(stage.current.clone()) {
+        Some(shown) if !stage.jumped => {
+            let live = stage.source == Source::Live;
+            let truth = snapshots.at(Tick(shown.tick)).filter(|_| live);
+            animator.carry_on(&shown, truth.unwrap_or(&shown), &stage.current);
+        }
+        _ => animator.cut(),
+    }
+    let instant = Instant {
+        previous: &stage.previous,
+        current: &stage.current,
+        blend: stage.blend,
+        confirmed: &stage.confirmed,
+    };
+    let wind = vec3(5.8, 0.0, 1.5);
+    figures.fighters = animator.frame(&instant, stage.delta_seconds, wind);
+    figures.loose_swords = posed::loose_swords(&instant);
 }

@@ -37,6 +37,11 @@ pub fn step(state: &mut State, frame: &Frame) {
     actions::play(state, &tuning, &before, &frame.inputs);
     obstacles::resolve(state);
     hits::resolve(state, &tuning, &before);
+    for (fighter, before) in state.fighters.iter_mut().zip(&before) {
+        if let (Some(fighter), Some(before)) = (fighter, before) {
+            fighter.move_feet(before.position, &tuning);
+        }
+    }
     loose::play(state, &tuning, &before);
     matches::advance(state, &tuning.matches, &before);
 }

@@ -1,0 +1,91 @@
+//! What trails behind the body: the cape, the scarf and the crest. Nothing is simulated. Each link
+//! hangs the way that gravity and the passing air would leave it, and a wave runs down the chain.
+
+use std::ops::Range;
+
+use moonspire_sim::TICK_SECONDS;
+use moonspire_sim::glam::{Mat3, Quat, Vec3, vec3};
+
+use super::moment::Moment;
+use super::pose::{Pose, rotation};
+use super::rig::Rig;
+use super::skeleton::{CAPE, CHEST, CREST, HEAD, SCARF};
+
+/// Cloth answers to how the body has moved over this long.
+pub(super) const LAG_TICKS: f32 = 5.0;
+
+struct Cloth {
+    joints: Range<usize>,
+    /// How far each metre a second of air bends it, against a weight of 1.
+    drag: f32,
+    flutter: f32,
+    hertz: f32,
+    /// How much of each link at least points behind the chest, to keep it out of the body.
+    clearance: f32,
+}
+
+const CLOTHS: [Cloth; 2] = [
+    Cloth {
+        joints: CAPE,
+        drag: 0.42,
+        flutter: 0.3,
+        hertz: 2.3,
+        clearance: 0.3,
+    },
+    Cloth {
+        joints: SCARF,
+        drag: 0.75,
+        flutter: 0.5,
+        hertz: 2.9,
+        clearance: 0.55,
+    },
+];
+
+/// `earlier` is the pose of [`LAG_TICKS`] ago, and `wind` is in the world's axes.
+pub(super) fn hang(rig: &mut Rig, moment: &Moment, pose: &Pose, earlier: &Pose, wind: Vec3) {
+    let chest = |pose: &Pose| rotation(pose.tumble) * rotation(pose.chest);
+    let hem = |pose: &Pose| pose.shift + chest(pose) * vec3(0.0, -0.1, -0.45);
+    let swung = hem(pose) - hem(earlier) + Vec3::Y * moment.leapt(LAG_TICKS) * 0.6;
+    let whip = -swung / (LAG_TICKS * TICK_SECONDS);
+    let travel = moment.drift() + Vec3::Y * moment.fighter.velocity.y * 0.7;
+    let air = (moment.turn().inverse() * wind - travel + whip).clamp_length_max(9.0);
+    for cloth in &CLOTHS {
+        cloth.hang(rig, moment, chest(pose), air);
+    }
+
+    let nod = (earlier.head - pose.head).clamp_length_max(30.0) * 0.5;
+    let blown = (rotation(pose.tumble) * rotation(pose.head)).inverse() * air;
+    let sway = nod + vec3(blown.z, 0.0, -blown.x) * (1.6 + moment.wave(2.3, 0.0) * 0.5);
+    rig.attach(CREST, HEAD, Mat3::from_quat(rotation(sway)));
+}
+
+impl Cloth {
+    fn hang(&self, rig: &mut Rig, moment: &Moment, chest: Quat, air: Vec3) {
+        let mut at = rig.carried(CHEST, self.joints.start);
+        let gusting = (0.25 + air.length() / 6.0).min(1.0) * self.flutter;
+        // On a level back it lies flat.
+        let clearance = self.clearance * (chest * Vec3::Y).y.max(0.2);
+        for (link, joint) in self.joints.clone().enumerate() {
+            // The last link carries on as the one before it does.
+            let from = joint.min(self.joints.end - 2);
+            let bind = rig.skeleton.0[from + 1] - rig.skeleton.0[from];
+            let link = link as f32;
+
+            let pull = air * self.drag * (1.0 + link * 0.2) - Vec3::Y + chest * Vec3::NEG_Y * 0.3;
+            let mut along = chest.inverse() * pull.normalize_or(Vec3::NEG_Y);
+            let ripple = moment.wave(self.hertz, link * 0.24) * gusting * (0.4 + link * 0.35);
+            let sway = moment.wave(0.9, link * 0.17) * gusting * (0.3 + link * 0.2);
+            along += Vec3::X.cross(along) * ripple + Vec3::X * sway;
+            along.z = along.z.min(-clearance);
+
+            let mut along = chest * along.normalize_or(Vec3::NEG_Z);
+            if let Some(floor) = moment.floor {
+                along.y = along.y.max((floor + 0.06 - at.y) / bind.length());
+            }
+            let along = along.normalize_or(Vec3::Y);
+            let turn = Quat::from_rotation_arc(chest * bind.normalize(), along) * chest;
+            rig.place(joint, at, Mat3::from_quat(turn));
+            at += along * bind.length();
+        }
+    }
+}
