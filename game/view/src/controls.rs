@@ -122,6 +122,10 @@ impl Controls {
         control.map(|control| self.hardware.label(control))
     }
 
+    pub fn is_locked_on(&self) -> bool {
+        self.sampler.lock.target.is_some()
+    }
+
     pub fn is_down(&self, verb: Verb) -> bool {
         self.hands.holds(verb) || self.fingers.hold(verb)
     }

@@ -1,9 +1,179 @@
-//! The first minute: a lesson against the dummy.
+//! The first minute: a lesson against the dummy, while friends arrive.
+//!
+//! Only a host can seat a dummy. A guest gets the same steps, and passes each by making its move.
+
+mod steps;
+#[cfg(test)]
+mod tests;
 
 use bevy::prelude::*;
+use moonspire_net::Role;
+use moonspire_peer::Net;
+use moonspire_peer::game::{Profile, net_seat};
+use moonspire_sim::{Action, BotKind, Command, Phase, Seat, State};
 
-use crate::shell::OnCall;
+use crate::ViewSet;
+use crate::controls::Shortcut;
+use crate::scene::{Source, Stage};
+use crate::shell::{OnCall, Outbox};
+pub(crate) use steps::Step;
+
+/// How long a passed step shows its tick, and how long the last words stay.
+const PRAISE_S: f32 = 1.1;
+const FAREWELL_S: f32 = 7.0;
+/// An order to the room has had time to show in the state after this.
+const ORDER_S: f32 = 1.0;
+
+#[derive(Resource, Default)]
+pub(crate) struct Lesson {
+    step: Option<Step>,
+    /// The step is passed at 1.
+    credit: f32,
+    passed_s: f32,
+    /// It waits during matches and replays.
+    is_paused: bool,
+    has_dummy: bool,
+    /// The lesson seated the dummy, and so must see it out.
+    brought_dummy: bool,
+    next_order_in_s: f32,
+}
+
+impl Lesson {
+    /// The step on show.
+    pub fn step(&self) -> Option<Step> {
+        self.step.filter(|_| !self.is_paused)
+    }
+
+    pub fn has_dummy(&self) -> bool {
+        self.has_dummy
+    }
+
+    pub fn has_just_passed(&self) -> bool {
+        self.credit >= 1.0
+    }
+
+    fn go_to(&mut self, step: Option<Step>, outbox: &mut Outbox) {
+        if self.step.is_some() && matches!(step, None | Some(Step::Done)) {
+            outbox.emit("lesson.finished", &());
+        }
+        (self.step, self.credit, self.passed_s) = (step, 0.0, 0.0);
+    }
+}
 
 pub(crate) fn plugin(app: &mut App) {
-    app.on_call("lesson.start", |_: In<()>| {});
+    app.init_resource::<Lesson>()
+        .add_systems(
+            Update,
+            (follow_player, direct_dummy).chain().in_set(ViewSet::Scene),
+        )
+        .add_observer(skip)
+        .on_call(
+            "lesson.start",
+            |_: In<()>, mut lesson: ResMut<Lesson>, mut outbox: ResMut<Outbox>| {
+                lesson.go_to(Some(Step::Move), &mut outbox);
+            },
+        );
+}
+
+fn skip(shortcut: On<Shortcut>, mut lesson: ResMut<Lesson>, mut outbox: ResMut<Outbox>) {
+    if *shortcut == Shortcut::SkipLesson && lesson.step().is_some() {
+        lesson.go_to(None, &mut outbox);
+    }
+}
+
+fn follow_player(
+    stage: Res<Stage>,
+    time: Res<Time<Real>>,
+    mut lesson: ResMut<Lesson>,
+    mut outbox: ResMut<Outbox>,
+) {
+    let is_live = stage.source == Source::Live;
+    lesson.is_paused = !is_live || stage.seat.is_none() || stage.current.phase != Phase::Sparring;
+    let (Some(step), Some(own), true) = (lesson.step, stage.seat, is_live) else {
+        return;
+    };
+    let fighter = stage.current.fighter(own);
+    if stage.current.phase == Phase::Countdown && fighter.is_some() {
+        // Whoever has gone into a match has chosen to learn by doing.
+        return lesson.go_to(None, &mut outbox);
+    }
+    if lesson.is_paused {
+        return;
+    }
+    let running = fighter.filter(|fighter| fighter.action == Action::Free);
+    let metres = running.map_or(0.0, |fighter| {
+        fighter.velocity.length() * stage.delta_seconds
+    });
+    let has_dummy = lesson.has_dummy;
+    lesson.credit += step.credit_for_running(metres)
+        + stage
+            .events
+            .iter()
+            .map(|event| step.credit_for(event.kind, own, has_dummy))
+            .sum::<f32>()
+        + f32::from(
+            step == Step::Done
+                || (step == Step::Fetch && fighter.is_some_and(|fighter| fighter.armed)),
+        );
+    if lesson.has_just_passed() {
+        lesson.passed_s += time.delta_secs();
+        if lesson.passed_s
+            > if step == Step::Done {
+                FAREWELL_S
+            } else {
+                PRAISE_S
+            }
+        {
+            lesson.go_to(step.next(), &mut outbox);
+        }
+    }
+}
+
+fn dummy(state: &State) -> Option<(Seat, BotKind)> {
+    let mut bots = state
+        .seated_players()
+        .filter_map(|(seat, player)| Some((seat, player.bot?)));
+    bots.find(|(_, kind)| matches!(kind, BotKind::Dummy | BotKind::Drill(_)))
+}
+
+fn direct_dummy(
+    stage: Res<Stage>,
+    time: Res<Time<Real>>,
+    mut lesson: ResMut<Lesson>,
+    mut net: ResMut<Net>,
+) {
+    if stage.source != Source::Live || (lesson.step.is_none() && !lesson.brought_dummy) {
+        return;
+    }
+    let (state, is_host) = (&*stage.confirmed, net.role() == Role::Host);
+    let seated = dummy(state).filter(|_| is_host);
+    // A dummy must be gone before a match starts, or it would take part.
+    let is_match_near = state.seated_players().any(|(_, player)| player.ready);
+    let has_room = seated.is_some() || state.players.iter().any(Option::is_none);
+    let can_have_one = is_host && has_room && !is_match_near;
+    let wanted = lesson.step().and_then(Step::dummy).filter(|_| can_have_one);
+    lesson.has_dummy = wanted.is_some();
+
+    lesson.next_order_in_s -= time.delta_secs();
+    if lesson.next_order_in_s > 0.0 {
+        return;
+    }
+    let outcome = match (seated, wanted) {
+        (None, Some(kind)) => {
+            lesson.brought_dummy = true;
+            net.add_bot(Profile::bot(kind))
+        }
+        (Some((seat, was)), Some(kind)) if was != kind => {
+            net.send_command(Command::SetBot { seat, kind })
+        }
+        (Some((seat, _)), None) if lesson.brought_dummy => net.remove_bot(net_seat(seat)),
+        (None, None) => return lesson.brought_dummy = false,
+        _ => return,
+    };
+    // An order that was refused is simply given again.
+    lesson.next_order_in_s = if outcome.is_ok() {
+        ORDER_S
+    } else {
+        ORDER_S / 2.0
+    };
 }

@@ -7,7 +7,7 @@ import { button, choice, row, toggle } from "../ui/fields.js";
  * @param {import("../game.js").Game} game
  * @param {import("../services.js").Services} services
  */
-export function installPreferences(game, { settings, panel, muted, reducedMotion, device }) {
+export function installPreferences(game, { query, settings, panel, muted, reducedMotion, device }) {
   /** @type {(key: string, fallback: boolean) => import("../signal.js").Signal<boolean>} */
   const flag = settings.define;
   const autoLock = flag("controls.auto_lock", true);
@@ -30,7 +30,8 @@ export function installPreferences(game, { settings, panel, muted, reducedMotion
   }
 
   game.on("lesson.finished", () => lessonDone.set(true));
-  if (!lessonDone.get()) game.call("lesson.start");
+  // A link that carries a name joins with nothing in the way.
+  if (!lessonDone.get() && !query.has("name")) game.call("lesson.start");
   const takeLesson = () => {
     game.call("lesson.start");
     panel.close();

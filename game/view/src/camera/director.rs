@@ -190,14 +190,15 @@ impl Director {
     }
 
     fn calls_for_a_cut(&self, shot: Shot, scene: &Scene, seconds: f32) -> bool {
+        let is_new_round = self.round != (scene.state.match_number, scene.state.round);
+        let starts_afresh = scene.jumped || is_new_round;
         let Some((star, feet)) = shot.star().and_then(|seat| Some((seat, scene.feet[seat]?)))
         else {
-            return scene.jumped;
+            return starts_afresh;
         };
         let reach_m = TELEPORT_M + FASTEST_METRES_PER_SECOND * seconds;
-        scene.jumped
+        starts_afresh
             || self.shot.star() != Some(star)
-            || self.round != (scene.state.match_number, scene.state.round)
             || feet.distance(self.star_feet) > reach_m
             // A new fighter locks on a tick or two after it appears, which is still the same cut.
             || (self.since_cut_s < 0.1 && matches!((self.shot, shot), (Shot::Trailing(_), Shot::Locked { .. })))

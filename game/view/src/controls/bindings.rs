@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use moonspire_sim::AttackKind;
 use serde::{Deserialize, Serialize};
 
 /// Something a player can ask for, on any device.
@@ -23,6 +24,16 @@ pub(crate) enum Verb {
     Mute,
     SkipLesson,
     Menu,
+}
+
+impl From<AttackKind> for Verb {
+    fn from(attack: AttackKind) -> Self {
+        match attack {
+            AttackKind::Side => Self::Sweep,
+            AttackKind::Vertical => Self::Leap,
+            AttackKind::Roll => Self::Roll,
+        }
+    }
 }
 
 /// A column of the map. Each verb has at most one control in each.

@@ -121,7 +121,7 @@ fn draw_icon(
     let padding = size_px / 8 + 1;
     let side = f64::from(size_px + 2 * padding);
     let size = clear(context, side, side);
-    let scale = f64::from(size_px) / Icon::BOX;
+    let scale = f64::from(size_px) / f64::from(icon.units);
     context
         .set_transform(scale, 0.0, 0.0, scale, padding.into(), padding.into())
         .ok()?;
@@ -129,7 +129,7 @@ fn draw_icon(
     let (filled, stroked) = (Path2D::new(icon.fill), Path2D::new(icon.stroke));
     if outlined {
         context.set_stroke_style_str(OUTLINE);
-        context.set_line_width(OUTLINE_UNITS);
+        context.set_line_width(OUTLINE_UNITS * f64::from(icon.units) / 24.0);
         paths.stroke(&filled);
         context.set_line_width(OUTLINE_UNITS + Icon::STROKE);
         paths.stroke(&stroked);

@@ -1,0 +1,189 @@
+//! The lesson's card.
+
+use bevy::prelude::{Local, Res, ResMut};
+use moonspire_sim::AttackKind;
+use moonspire_sim::glam::Vec2;
+
+use super::kit::Move;
+use super::motion::{Fade, Showing};
+use super::prompt::Prompt;
+use super::{Hud, corner, usable};
+use crate::controls::{Hotspots, Shortcut, Verb};
+use crate::lesson::{Lesson, Step};
+use crate::overlay::{Area, Colour, Overlay, TextStyle, icons};
+use crate::shell::Outbox;
+
+const WIDEST_PX: f32 = 470.0;
+/// What the page's lobby takes of the top right: a bar on a small screen, and otherwise a card.
+const LOBBY_CARD_PX: f32 = 314.0;
+const SMALL_SCREEN_PX: Vec2 = Vec2::new(820.0, 540.0);
+const HEAD_PX: f32 = 28.0;
+
+#[derive(Default)]
+pub(super) struct Card {
+    showing: Showing<(Step, Prompt)>,
+    passed: Fade,
+    spoken: Option<Step>,
+}
+
+fn attack(hud: &Hud, prompt: Prompt, attack: AttackKind) -> Prompt {
+    let Move { name, colour, .. } = Move::attack(attack);
+    let prompt = prompt.name(&name.to_lowercase(), colour);
+    match (hud.is_touch() && hud.preferences.swipes, attack) {
+        (false, _) => prompt.control(&hud.controls, attack.into()),
+        (true, AttackKind::Side) => prompt.say("(swipe right)"),
+        (true, AttackKind::Vertical) => prompt.say("(swipe up)"),
+        (true, AttackKind::Roll) => prompt.say("(swipe left)"),
+    }
+}
+
+fn instruction(hud: &Hud, step: Step, has_dummy: bool) -> Prompt {
+    let controls = &*hud.controls;
+    let name = |attack| Move::attack(attack).name.to_lowercase();
+    match step {
+        Step::Move => Prompt::new("Run about with").movement(controls, hud.preferences.left_handed),
+        Step::Strike if has_dummy => attack(
+            hud,
+            Prompt::new("Run up to the dummy and"),
+            AttackKind::Side,
+        ),
+        Step::Strike => attack(hud, Prompt::new("Two hits kill. Try a"), AttackKind::Side),
+        Step::Counter(answer) if has_dummy => {
+            let opening = format!(
+                "Go close. As it starts to {}, beat it with a",
+                name(answer.beats())
+            );
+            attack(hud, Prompt::new(&opening), answer)
+        }
+        Step::Counter(answer) => attack(hud, Prompt::new("Try a"), answer)
+            .say(&format!("· it beats a {}", name(answer.beats()))),
+        Step::Throw if hud.is_touch() && hud.preferences.swipes => {
+            Prompt::new("Rest a finger to block, and lift it to throw your sword")
+        }
+        Step::Throw => Prompt::new("Hold")
+            .control(controls, Verb::Throw)
+            .say("to block, and let go to throw your sword"),
+        Step::Fetch => Prompt::new("Unarmed, you can only run and roll. Fetch your sword"),
+        Step::Done if hud.is_touch() => {
+            Prompt::new("That is all of it. Invite a friend, or fight a bot")
+        }
+        Step::Done => Prompt::new("That is all of it. Invite a friend, or press")
+            .control(controls, Verb::Ready)
+            .say("to fight"),
+    }
+}
+
+/// The top of the card's middle, and its width: in the sky, and clear of the buttons and the lobby.
+fn place(overlay: &Overlay) -> (Vec2, f32) {
+    let area = usable(overlay);
+    let (left, right, top) = if overlay.size.cmpgt(SMALL_SCREEN_PX).all() {
+        (
+            area.min.x + corner::WIDTH_PX,
+            area.max.x - LOBBY_CARD_PX,
+            area.min.y,
+        )
+    } else if overlay.size.x > overlay.size.y {
+        (area.min.x, area.max.x, area.min.y + corner::BUTTON_PX + 6.0)
+    } else {
+        (
+            area.min.x,
+            area.max.x,
+            area.min.y + corner::BUTTON_PX + 36.0,
+        )
+    };
+    let width = (right - left).min(WIDEST_PX);
+    (
+        Vec2::new(area.centre().x.min(right - width / 2.0), top),
+        width,
+    )
+}
+
+pub(super) fn paint(
+    hud: Hud,
+    lesson: Res<Lesson>,
+    mut overlay: ResMut<Overlay>,
+    mut hotspots: ResMut<Hotspots>,
+    mut outbox: ResMut<Outbox>,
+    mut card: Local<Card>,
+) {
+    let wanted = lesson
+        .step()
+        .map(|step| (step, instruction(&hud, step, lesson.has_dummy())));
+    if let Some((step, prompt)) = wanted
+        .as_ref()
+        .filter(|(step, _)| Some(*step) != card.spoken)
+    {
+        outbox.emit("hud.announce", &prompt.spoken());
+        card.spoken = Some(*step);
+    }
+    let passed = card.passed.follow(lesson.has_just_passed(), hud.seconds());
+    let Some(((step, prompt), shown)) = card.showing.follow(wanted, hud.seconds()) else {
+        return;
+    };
+    let (top, width) = place(&overlay);
+    overlay.faded(shown, |overlay| {
+        let size_px = if overlay.size.min_element() < 500.0 {
+            14.0
+        } else {
+            17.0
+        };
+        let block = prompt.wrap(overlay, TextStyle::new(size_px), width - 24.0);
+        let corner = top - Vec2::new(width / 2.0, (1.0 - shown) * 10.0 * hud.liveliness());
+        let area = Area::at(corner, Vec2::new(width, HEAD_PX + block.size.y + 7.0));
+        overlay.panel(area, 12.0);
+        overlay.rounded_border(
+            area,
+            12.0,
+            1.5,
+            Colour::GOLD.faded(0.5).mixed(Colour::GOOD, passed),
+        );
+        block.paint(
+            overlay,
+            Vec2::new(top.x, area.min.y + HEAD_PX + block.size.y / 2.0),
+        );
+        paint_progress(overlay, area.min + Vec2::new(14.0, 16.0), *step, passed);
+
+        let label = if *step == Step::Done { "Close" } else { "Skip" };
+        let mut skip = Prompt::new(label);
+        if !hud.is_touch() {
+            skip = skip.control(&hud.controls, Verb::SkipLesson);
+        }
+        let is_lit = hotspots.lit == Some(Shortcut::SkipLesson);
+        let style =
+            TextStyle::new(12.0).coloured(if is_lit { Colour::WHITE } else { Colour::MIST });
+        let skip = if hud.is_touch() {
+            skip.icon(icons::CROSS, style.colour)
+        } else {
+            skip
+        };
+        let block = skip.wrap(overlay, style, width);
+        let centre = Vec2::new(area.max.x - 12.0 - block.size.x / 2.0, area.min.y + 16.0);
+        block.paint(overlay, centre);
+        hotspots.areas.push((
+            Area::around(centre, Vec2::new(block.size.x + 24.0, 44.0)),
+            Shortcut::SkipLesson,
+        ));
+    });
+}
+
+fn paint_progress(overlay: &mut Overlay, left: Vec2, current: Step, passed: f32) {
+    let mut at = left
+        + Vec2::X
+            * (overlay.text(
+                "Lesson",
+                left,
+                TextStyle::new(13.0).display().coloured(Colour::GOLD),
+            ) + 14.0);
+    let mut is_behind = true;
+    for step in Step::ALL.into_iter().filter(|&step| step != Step::Done) {
+        is_behind &= step != current;
+        if is_behind || (step == current && passed > 0.5) {
+            overlay.icon(icons::CHECK, at, 13.0, Colour::GOOD);
+        } else if step == current {
+            overlay.circle(at, 4.0, Colour::GOLD);
+        } else {
+            overlay.ring(at, 3.2, 1.2, Colour::MIST.faded(0.7));
+        }
+        at.x += 15.0;
+    }
+}

@@ -1,0 +1,112 @@
+//! What floats over each fighter: a name and its wounds, the player's own mark, the target's arrow.
+
+use bevy::prelude::{Local, ResMut};
+use moonspire_sim::glam::{Vec2, Vec3};
+use moonspire_sim::{MAX_FIGHTERS, Phase, Seat};
+
+use super::Hud;
+use super::kit::{self, Health};
+use super::motion::Fade;
+use crate::camera::feet_on;
+use crate::overlay::{Area, Colour, Overlay, TextStyle};
+
+/// Clear of the tallest crest.
+const ABOVE_FEET_M: f32 = 2.45;
+const NAME_PX: f32 = 130.0;
+/// The player's own tag shrinks to its mark after this, since it would stand in front of the fight.
+const INTRODUCTION_S: f32 = 3.0;
+
+#[derive(Default)]
+pub(super) struct Tags {
+    present: [Fade; MAX_FIGHTERS],
+    named: [Fade; MAX_FIGHTERS],
+    targeted: [Fade; MAX_FIGHTERS],
+    alive_s: f32,
+}
+
+pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, mut tags: Local<Tags>) {
+    let (stage, seconds) = (&*hud.stage, hud.seconds());
+    let is_new = hud.own().is_none() || stage.current.phase == Phase::Countdown;
+    tags.alive_s = if is_new { 0.0 } else { tags.alive_s + seconds };
+    let target = hud.own().and_then(|(_, fighter)| fighter.target);
+    let is_crowded = stage.current.living_fighters().count() > 2;
+
+    let above = |seat| Some((seat, feet_on(stage, seat)? + Vec3::Y * ABOVE_FEET_M));
+    let mut heads: Vec<(Seat, Vec3)> = Seat::ALL.into_iter().filter_map(above).collect();
+    // Where tags would overlap, the target's is kept, and then the nearest.
+    let rank = |&(seat, head): &(Seat, Vec3)| {
+        if Some(seat) == target {
+            0.0
+        } else {
+            head.distance(hud.view.eye)
+        }
+    };
+    heads.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    let mut taken: Vec<Area> = Vec::new();
+    for (seat, head) in heads {
+        let Some(at) = hud.view.project(head) else {
+            continue;
+        };
+        let is_own = Some(seat) == stage.seat;
+        let is_alive = stage
+            .current
+            .fighter(seat)
+            .is_some_and(|fighter| fighter.alive);
+        let present = tags.present[seat].follow(is_alive && hud.shows_fight(), seconds);
+        let targeted = tags.targeted[seat].follow(Some(seat) == target, seconds);
+
+        let style = TextStyle::new(13.0)
+            .outlined()
+            .coloured(kit::colour(seat).mixed(Colour::WHITE, 0.45));
+        let name = if is_own {
+            "You".into()
+        } else {
+            kit::shortened(&mut overlay, hud.name(seat), style, NAME_PX)
+        };
+        let health = Health::of(stage, seat);
+        let size = Vec2::new(
+            20.0 + overlay.text_width(&name, style) + 4.0 + health.width(12.0),
+            18.0,
+        );
+        let area = Area::around(at - Vec2::Y * if is_own { 20.0 } else { 8.0 }, size);
+        // Outside a match there is no scoreboard to show the player's own wounds.
+        let shows_wound = health.left < health.most && !stage.current.phase.in_match();
+        let is_wanted = !is_own || is_crowded || shows_wound || tags.alive_s < INTRODUCTION_S;
+        let has_room = is_alive && is_wanted && !taken.iter().any(|other| other.overlaps(area));
+        taken.extend(has_room.then_some(area));
+        let named = tags.named[seat].follow(has_room, seconds);
+
+        overlay.faded(present, |overlay| {
+            overlay.faded(named, |overlay| {
+                let left = Vec2::new(area.min.x, area.centre().y);
+                overlay.outlined_icon(
+                    kit::crest(seat),
+                    left + Vec2::X * 8.0,
+                    17.0,
+                    kit::colour(seat),
+                );
+                overlay.text(&name, left + Vec2::X * 20.0, style);
+                health.paint(
+                    overlay,
+                    left + Vec2::X * (size.x - health.width(12.0) / 2.0),
+                    12.0,
+                );
+            });
+            if is_own {
+                own_mark(overlay, at - Vec2::Y * 3.0, kit::colour(seat));
+            }
+            let lift =
+                21.0 + (1.0 - targeted) * 16.0 * hud.liveliness() + hud.wave(0.9).abs() * 7.0;
+            overlay.faded(targeted, |overlay| {
+                kit::arrowhead(overlay, at - Vec2::Y * lift, Vec2::Y, 14.0, Colour::GOLD)
+            });
+        });
+    }
+}
+
+fn own_mark(overlay: &mut Overlay, centre: Vec2, colour: Colour) {
+    let corners =
+        [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X].map(|way| centre + way * Vec2::new(4.5, 6.0));
+    overlay.convex(&corners, colour);
+    overlay.stroke(&corners, true, 1.5, Colour::WHITE);
+}

@@ -1,0 +1,116 @@
+use moonspire_sim::{Action, AttackKind, BotKind, Command};
+use serde_json::json;
+
+use super::{Lesson, Step};
+use crate::testing::{OTHER, OWN, Tab};
+
+fn step(tab: &Tab) -> Option<Step> {
+    tab.app.world().resource::<Lesson>().step()
+}
+
+fn with_the_dummy() -> Tab {
+    let mut tab = Tab::open();
+    tab.call("lesson.start", json!(null));
+    tab.play(120);
+    assert!(
+        tab.words().contains("Run about with W A S D"),
+        "{}",
+        tab.words()
+    );
+    assert!(tab.state().player(OTHER).is_none());
+    tab.button("KeyD", true);
+    tab.play_until("the dummy comes", |tab| {
+        tab.state().fighter(OTHER).is_some()
+    });
+    tab.button("KeyD", false);
+    tab
+}
+
+/// Does as the card says, with a person's reactions.
+fn obey(tab: &mut Tab, step: Step) {
+    let (Some(&own), Some(&dummy)) = (tab.state().fighter(OWN), tab.state().fighter(OTHER)) else {
+        return;
+    };
+    let key = |attack| match attack {
+        AttackKind::Side => "ArrowRight",
+        AttackKind::Vertical => "ArrowUp",
+        AttackKind::Roll => "ArrowLeft",
+    };
+    let sword = tab
+        .state()
+        .swords
+        .iter()
+        .flatten()
+        .next()
+        .map(|sword| sword.body.position);
+    let goal = sword
+        .filter(|_| !own.armed)
+        .map(|sword| sword - own.position);
+    let is_near = own.position.distance(dummy.position) < 2.6;
+    let view = *tab.app.world().resource::<crate::camera::View>();
+    let way = goal
+        .unwrap_or((dummy.position - own.position) * f32::from(!is_near))
+        .with_y(0.0)
+        .normalize_or_zero();
+    let left = [way.dot(view.right()), -way.dot(view.forward())];
+    tab.call("controls.sticks", json!({ "left": left, "right": [0, 0] }));
+    match step {
+        _ if own.action != Action::Free || !own.armed => {}
+        Step::Strike if is_near => tab.tap(key(AttackKind::Side)),
+        Step::Counter(answer) if dummy.attack().is_some() && dummy.action_ticks == 14 => {
+            tab.tap(key(answer))
+        }
+        Step::Throw => tab.tap("ArrowDown"),
+        _ => {}
+    }
+}
+
+#[test]
+fn a_player_who_does_as_the_card_says_is_through_in_a_minute_and_the_dummy_leaves() {
+    let mut tab = with_the_dummy();
+    let (mut seen, mut said) = (vec![Step::Move], String::new());
+    tab.play_until("the lesson is done", |tab| {
+        let step = step(tab).unwrap();
+        if seen.last() != Some(&step) {
+            seen.push(step);
+        }
+        said += &tab.words();
+        if !tab.app.world().resource::<Lesson>().has_just_passed() || step == Step::Fetch {
+            obey(tab, step);
+        }
+        step == Step::Done
+    });
+    assert_eq!(seen, Step::ALL);
+    assert!(tab.state().tick < 60 * 60, "{} ticks", tab.state().tick);
+    for triangle in ["Leap beats sweep", "Roll beats leap", "Sweep beats roll"] {
+        assert!(said.contains(triangle), "{triangle}");
+    }
+    assert_eq!(tab.emitted("lesson.finished").len(), 1);
+    tab.play_until("the dummy has left", |tab| {
+        tab.state().player(OTHER).is_none()
+    });
+}
+
+#[test]
+fn skipping_ends_the_lesson_and_sends_the_dummy_away() {
+    let mut tab = with_the_dummy();
+    tab.tap("Backspace");
+    assert_eq!(
+        (step(&tab), tab.emitted("lesson.finished").len()),
+        (None, 1)
+    );
+    tab.play(90);
+    assert!(tab.state().player(OTHER).is_none() && !tab.words().contains("Lesson"));
+}
+
+#[test]
+fn the_dummy_does_not_stay_for_a_match() {
+    let mut tab = with_the_dummy();
+    tab.net()
+        .add_bot(moonspire_peer::game::Profile::bot(BotKind::Easy))
+        .unwrap();
+    tab.command(Command::Ready(true));
+    tab.play(120);
+    assert!(tab.state().phase.in_match() && tab.state().player(OTHER).is_none());
+    assert_eq!(step(&tab), None);
+}
