@@ -180,20 +180,17 @@ pub(super) fn rise(moment: &Moment, lying: Lying, progress: f32) -> Pose {
 
 /// It carries on the way that it was tumbling, over and on to its feet.
 pub(super) fn tech(moment: &Moment, lying: Lying, progress: f32) -> Pose {
-    let tucked = Pose {
-        shift: vec3(0.0, -0.3, 0.0),
-        ..BALL
-    };
     let keys = [
         (0.0, landing(lying)),
-        (0.3, tucked),
-        (0.5, tucked),
+        (0.5, BALL),
         (1.0, CROUCHED),
         (1.5, stand(moment)),
     ];
     let mut pose = through(progress, &keys);
-    let over = ramp(0.0, 0.95, progress);
-    pose.tumble = Vec3::X * way(lying) * (90.0 + 270.0 * over * (1.1 - over * 0.1));
+    // It springs clear first, so that its head has room to pass under it.
+    pose.shift.y = pose.shift.y.max(arch(progress * 0.85) * 0.7 - 0.85);
+    let over = ramp(0.05, 1.0, progress);
+    pose.tumble = Vec3::X * way(lying) * (90.0 + 270.0 * over);
     pose
 }
 
