@@ -1,5 +1,6 @@
 //! The `moonspire` program.
 
+mod host;
 mod netsim;
 mod page;
 mod replay;
@@ -17,6 +18,8 @@ const BAD_USAGE: u8 = 2;
 enum Command {
     /// Serve the game and its signalling service
     Serve(Box<serve::Args>),
+    /// Host a room from this machine, with no player of its own
+    Host(host::Args),
     /// Read, check and edit replay files
     Replay(replay::Args),
     /// Play a match of bots over a simulated network
@@ -26,6 +29,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Serve(args)) => serve::run(*args),
+        Ok(Command::Host(args)) => host::run(args),
         Ok(Command::Replay(args)) => replay::run(args),
         Ok(Command::Netsim(args)) => netsim::run(args),
         Err(error) => return on_bad_usage(&error),

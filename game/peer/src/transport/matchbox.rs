@@ -1,1 +1,209 @@
-//! Packets over matchbox WebRTC data channels.
+//! Packets over matchbox WebRTC data channels, or through the service's relay while there is none.
+//!
+//! A matchbox socket cannot reconnect, retry a handshake or close one connection. So each attempt at
+//! a direct path gets a socket of its own, which is dropped when it is done, and this module keeps
+//! the one WebSocket that they all signal through.
+
+#[cfg(target_arch = "wasm32")]
+mod browser;
+mod channel;
+mod link;
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
+mod network;
+mod path;
+mod service;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use matchbox_socket::PeerId;
+use serde::Serialize;
+
+use super::{LinkId, Transport, TransportEvent};
+use link::{Link, Surroundings};
+use network::Network;
+use service::{News, Service};
+
+/// Timers count no more than this of one gap between polls. Silence that we were not awake to
+/// hear says nothing about the other side.
+const LONGEST_STEP: Duration = Duration::from_millis(200);
+/// Twice what the service lets into a room, since those who left linger for a moment.
+const MAX_LINKS: usize = 32;
+
+/// Where a peer wants to be.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    /// The service's `http` or `https` address, ending in a slash.
+    pub service: String,
+    pub room: String,
+    /// This peer is a host with no player.
+    pub dedicated: bool,
+    /// Quick play may send strangers here.
+    pub public: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ServiceState {
+    /// The first attempt has not ended yet.
+    Connecting,
+    Online,
+    /// It is being retried.
+    Offline,
+}
+
+/// Why there is no path to someone in the room. The relay is off in each case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoPath {
+    NoWebRtc,
+    /// No STUN or TURN server has answered us.
+    UdpBlocked,
+    /// We know our public address, and still nothing gets through.
+    StrictNetwork,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Status {
+    pub service: ServiceState,
+    /// While offline, the service's own sentence for turning us away.
+    pub refusal: Option<String>,
+    /// While offline, what the system said of the last attempt.
+    pub failure: Option<String>,
+    pub public: bool,
+    pub no_path: Option<NoPath>,
+}
+
+/// A full mesh with everyone in one room.
+pub struct Matchbox {
+    links: BTreeMap<PeerId, Link>,
+    links_made: u32,
+    service: Service,
+    network: Box<dyn Network>,
+    events: VecDeque<TransportEvent>,
+    /// Whether `events` holds the rest of a round of polling.
+    draining: bool,
+    polled_at: Option<Duration>,
+    /// The clock for every timer here.
+    awake: Duration,
+}
+
+impl Matchbox {
+    /// Starts joining, and keeps at it for as long as it is polled.
+    pub fn join(destination: &Destination) -> std::io::Result<Self> {
+        #[cfg(target_arch = "wasm32")]
+        let network = browser::Browser;
+        #[cfg(not(target_arch = "wasm32"))]
+        let network = native::Native::start()?;
+        Ok(Self::over(Box::new(network), destination))
+    }
+
+    fn over(network: Box<dyn Network>, destination: &Destination) -> Self {
+        Self {
+            links: BTreeMap::new(),
+            links_made: 0,
+            service: Service::new(destination),
+            network,
+            events: VecDeque::new(),
+            draining: false,
+            polled_at: None,
+            awake: Duration::ZERO,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        let mut links = self.links.values();
+        Status {
+            no_path: links.find_map(|link| link.no_path(&self.service, self.awake)),
+            ..self.service.status()
+        }
+    }
+
+    fn update(&mut self, now: Duration) {
+        let last = self.polled_at.replace(now).unwrap_or(now);
+        self.awake += now.saturating_sub(last).min(LONGEST_STEP);
+        while let Some(news) = self.service.poll(self.network.as_ref(), self.awake) {
+            self.on_news(news);
+        }
+        let mut around = Surroundings {
+            service: &mut self.service,
+            network: self.network.as_ref(),
+            events: &mut self.events,
+            now: self.awake,
+        };
+        self.links.retain(|_, link| link.update(&mut around));
+    }
+
+    fn on_news(&mut self, news: News) {
+        let now = self.awake;
+        match news {
+            News::Welcome(peers) => {
+                for (peer, link) in &mut self.links {
+                    if !peers.contains(peer) {
+                        link.on_left(now);
+                    }
+                }
+                peers.into_iter().for_each(|peer| self.on_arrived(peer));
+            }
+            News::Arrived(peer) => self.on_arrived(peer),
+            News::Left(peer) => {
+                if let Some(link) = self.links.get_mut(&peer) {
+                    link.on_left(now);
+                }
+            }
+            News::Signal(peer, signal) => {
+                if let Some(link) = self.links.get_mut(&peer) {
+                    link.on_signal(signal);
+                }
+            }
+            News::Packet(peer, bytes) => {
+                if let Some(link) = self.links.get_mut(&peer) {
+                    link.on_relayed(bytes, now, &mut self.events);
+                }
+            }
+        }
+    }
+
+    fn on_arrived(&mut self, peer: PeerId) {
+        if !self.links.contains_key(&peer) {
+            if self.links.len() >= MAX_LINKS && !self.forget_one_who_left() {
+                return;
+            }
+            self.links_made += 1;
+            let offers = self.service.id() < Some(peer);
+            let link = Link::new(LinkId(self.links_made), peer, offers, self.awake);
+            self.links.insert(peer, link);
+        }
+        if let Some(link) = self.links.get_mut(&peer) {
+            link.on_arrived(self.awake);
+        }
+    }
+
+    fn forget_one_who_left(&mut self) -> bool {
+        let mut gone = self.links.extract_if(.., |_, link| link.seems_gone());
+        let forgotten = gone.next().map(|(_, link)| link.say_down(&mut self.events));
+        forgotten.is_some()
+    }
+}
+
+impl Transport for Matchbox {
+    fn poll(&mut self, now: Duration) -> Option<TransportEvent> {
+        if !self.draining {
+            self.update(now);
+        }
+        let event = self.events.pop_front();
+        self.draining = event.is_some();
+        event
+    }
+
+    fn send(&mut self, id: LinkId, packet: &[u8], _now: Duration) {
+        if let Some(link) = self.links.values_mut().find(|link| link.id == id) {
+            link.send(packet, &mut self.service, self.awake);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Sockets and channels outside a browser, run by a thread of their own.
+
+use std::io;
+
+use futures::{SinkExt, StreamExt};
+use matchbox_socket::{PeerSignal, RtcIceServerConfig};
+use tokio::runtime::{Builder, Runtime};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
+use tokio::task::JoinHandle;
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use super::channel::MatchboxChannel;
+use super::network::{Channel, ChannelEvent, Closed, Frame, Network, Socket};
+use super::wire::IceServer;
+
+const QUEUED_FRAMES: usize = 1024;
+
+/// A panic in matchbox ends only its task, and so only that one handshake.
+pub struct Native(Option<Runtime>);
+
+impl Native {
+    pub fn start() -> io::Result<Self> {
+        let mut builder = Builder::new_multi_thread();
+        Ok(Self(Some(builder.worker_threads(1).enable_all().build()?)))
+    }
+
+    fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) -> Option<JoinHandle<()>> {
+        self.0.as_ref().map(|runtime| runtime.spawn(task))
+    }
+}
+
+impl Drop for Native {
+    fn drop(&mut self) {
+        // Dropping it plainly would wait for a slow DNS lookup, and panic inside another runtime.
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+impl Network for Native {
+    fn dial(&self, url: &str) -> Box<dyn Socket> {
+        let (outgoing, to_send) = channel(QUEUED_FRAMES);
+        let (received, incoming) = channel(QUEUED_FRAMES);
+        let url = url.to_owned();
+        let task = self.spawn(async move {
+            let closed = converse(&url, to_send, &received).await;
+            let closed = closed.unwrap_or_else(|error| Closed {
+                code: 0,
+                reason: match error {
+                    Error::Io(error) => error.to_string(),
+                    error => error.to_string(),
+                },
+            });
+            let _ = received.send(Err(closed)).await;
+        });
+        Box::new(NativeSocket {
+            outgoing,
+            incoming,
+            task,
+        })
+    }
+
+    fn channel(&self, offers: bool, ice: &[IceServer]) -> Option<Box<dyn Channel>> {
+        let (channel, task) = MatchboxChannel::new(offers, one_entry(ice));
+        self.spawn(task);
+        Some(Box::new(NativeChannel(channel)))
+    }
+}
+
+/// matchbox takes a single entry, and natively speaks only UDP.
+fn one_entry(servers: &[IceServer]) -> RtcIceServerConfig {
+    let is_udp = |url: &&String| !url.starts_with("turns:") && !url.ends_with("=tcp");
+    let urls = servers.iter().flat_map(|server| &server.urls);
+    let turn = servers.iter().find(|server| !server.username.is_empty());
+    RtcIceServerConfig {
+        urls: urls.filter(is_udp).cloned().collect(),
+        username: turn.map(|server| server.username.clone()),
+        credential: turn.map(|server| server.credential.clone()),
+    }
+}
+
+struct NativeChannel(MatchboxChannel);
+
+impl Channel for NativeChannel {
+    fn poll(&mut self) -> Option<ChannelEvent> {
+        self.0.poll()
+    }
+
+    fn signal(&mut self, signal: PeerSignal) {
+        // matchbox stops listening at the first candidate that it cannot use. A browser that hides
+        // behind a multicast DNS name is still found, by the checks that it sends to us.
+        let is_usable = |text: &str| {
+            let fields: Vec<_> = text.split(' ').collect();
+            matches!(fields[..], [_, _, protocol, _, address, ..]
+                if protocol.eq_ignore_ascii_case("udp") && address.parse::<std::net::IpAddr>().is_ok())
+        };
+        if !matches!(&signal, PeerSignal::IceCandidate(text) if !is_usable(text)) {
+            self.0.signal(signal);
+        }
+    }
+
+    fn send(&mut self, packet: &[u8]) {
+        self.0.send(packet);
+    }
+
+    fn goes_through_turn(&self) -> bool {
+        self.0.goes_through_turn()
+    }
+}
+
+struct NativeSocket {
+    outgoing: Sender<Frame>,
+    incoming: Receiver<Result<Frame, Closed>>,
+    task: Option<JoinHandle<()>>,
+}
+
+impl Socket for NativeSocket {
+    fn poll(&mut self) -> Option<Result<Frame, Closed>> {
+        self.incoming.try_recv().ok()
+    }
+
+    fn send(&mut self, frame: Frame) {
+        let _ = self.outgoing.try_send(frame);
+    }
+}
+
+impl Drop for NativeSocket {
+    fn drop(&mut self) {
+        self.task.iter().for_each(JoinHandle::abort);
+    }
+}
+
+async fn converse(
+    url: &str,
+    mut to_send: Receiver<Frame>,
+    received: &Sender<Result<Frame, Closed>>,
+) -> Result<Closed, Error> {
+    let without_nagle = true;
+    let (mut socket, _) =
+        tokio_tungstenite::connect_async_with_config(url, None, without_nagle).await?;
+    loop {
+        let message = tokio::select! {
+            message = socket.next() => message.ok_or(Error::ConnectionClosed)??,
+            Some(frame) = to_send.recv() => {
+                socket.send(match frame {
+                    Frame::Text(text) => text.into(),
+                    Frame::Binary(bytes) => bytes.into(),
+                }).await?;
+                continue;
+            }
+        };
+        let frame = match message {
+            Message::Text(text) => Frame::Text(text.to_string()),
+            Message::Binary(bytes) => Frame::Binary(bytes.into()),
+            Message::Close(Some(frame)) => {
+                return Ok(Closed {
+                    code: frame.code.into(),
+                    reason: frame.reason.to_string(),
+                });
+            }
+            _ => continue,
+        };
+        let _ = received.send(Ok(frame)).await;
+    }
+}

@@ -1,0 +1,1 @@
+//! The mesh on a pretend network, in virtual time.
