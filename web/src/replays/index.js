@@ -1,2 +1,149 @@
-/** @param {import("../game.js").Game} _game */
-export function install(_game) {}
+// Replays in the page: keeps recent matches, and opens files and links in the viewer.
+
+import { h } from "../ui/dom.js";
+import { button, row, toggle } from "../ui/fields.js";
+import { acceptDrops, readFile } from "./files.js";
+import { openers, recentMatches } from "./list.js";
+import { createShelf } from "./shelf.js";
+import { showViewer } from "./viewer.js";
+
+/** How much of a match a tab that is killed can lose. One that is closed loses nothing. */
+const KEEP_EVERY_MS = 4000;
+
+const isReplayLink = () => /^#replay(=|%3D)/i.test(location.hash);
+
+/** The last file that was kept. @type {string | null} */
+let lastKept = null;
+
+/**
+ * The replay for a bug report, in base64url. After a crash it is the last that the game handed over.
+ * @param {import("../game.js").Game | null} game
+ * @returns {string | null}
+ */
+export function replaySoFar(game) {
+  return game?.call("replay.so_far") ?? lastKept;
+}
+
+/**
+ * @param {import("../game.js").Game} game
+ * @param {import("../services.js").Services} services
+ */
+export function install(game, services) {
+  const shelf = createShelf();
+  const isEmbedded = services.query.has("embed");
+  /** A page opened by a replay link is in no room, so leaving the replay has to load the game. */
+  const cameForReplay = isReplayLink();
+  /** @type {AbortController | null} */
+  let viewer = null;
+
+  /** @param {boolean} urgent Even a long match is written out now. */
+  function keepNew(urgent) {
+    for (const recording of game.call("replay.unkept", urgent) ?? []) {
+      shelf.keep(recording);
+      lastKept = recording.file;
+    }
+  }
+
+  function leave() {
+    if (cameForReplay) return location.assign(location.pathname);
+    game.call("replay.close");
+  }
+
+  function exitControl() {
+    if (!isEmbedded) return button("Close replay", leave, { kind: "quiet", icon: "close", iconOnly: true });
+    return h("a", { class: "button", href: location.pathname, target: "_blank", rel: "noopener" }, "Play");
+  }
+
+  /**
+   * @param {string} text A link, or a file in base64url.
+   * @param {Date} [played]
+   * @returns {string | null} Why it would not open.
+   */
+  function open(text, played = new Date()) {
+    const { error, damage } = game.call("replay.open", text) ?? { error: "The game has stopped." };
+    if (error) return error;
+    if (damage) services.toast(damage, { kind: "warning", id: "replay" });
+    services.panel.close();
+    viewer?.abort();
+    viewer = new AbortController();
+    showViewer(game, services, { played, exit: exitControl(), until: viewer.signal });
+    return null;
+  }
+
+  /** @type {(text: string, played?: Date) => void} */
+  const watch = (text, played) => {
+    const error = open(text, played);
+    if (error) services.toast(error, { kind: "warning", id: "replay" });
+  };
+
+  /** @param {File} file */
+  const openFile = (file) =>
+    readFile(file).then(
+      (text) => watch(text, new Date(file.lastModified)),
+      (error) => services.toast(`Cannot open ${file.name}. ${error.message}`, { kind: "warning", id: "replay" }),
+    );
+
+  function openAddress() {
+    const cause = open(location.hash);
+    if (cause === null) return;
+    if (!cameForReplay) return void services.toast(cause, { kind: "warning", id: "replay" });
+    services.fail({
+      code: "replay",
+      title: "This replay will not open",
+      cause,
+      next: "Ask for the link again, or for the replay as a file.",
+      actions: isEmbedded ? [] : [{ label: "Play Moonspire", run: leave }],
+    });
+  }
+
+  game.on("replay.mode", (/** @type {string | null} */ mode) => {
+    if (mode) document.body.dataset.replay = mode;
+    else delete document.body.dataset.replay;
+    if (mode === "watching" || mode === "playing") return;
+    viewer?.abort();
+    viewer = null;
+  });
+  game.on("replay.notice", (text) => services.toast(text, { kind: "warning", id: "replay" }));
+  game.on("replay.match_started", () => {
+    services.toast("A match is starting in your room.", { id: "replay", action: { label: "Join in", run: leave } });
+  });
+
+  const slowMotion = services.settings.define("replays.slowMotion", /** @type {boolean} */ (true));
+  slowMotion.watch((wanted) => game.call("replay.slow_motion", wanted));
+
+  services.panel.addSection({
+    tab: "replays",
+    title: "Recent matches",
+    build(until) {
+      keepNew(true);
+      return [
+        viewer && !isEmbedded && row(button("Close this replay", () => (services.panel.close(), leave()))),
+        ...recentMatches(game, services, shelf, watch, until),
+      ];
+    },
+  });
+  services.panel.addSection({ tab: "replays", title: "Open", order: 60, build: () => openers(watch, openFile) });
+  services.panel.addSection({
+    tab: "replays",
+    title: "In a match",
+    order: 70,
+    build: (until) => toggle("Killing blow in slow motion", slowMotion, { until }),
+  });
+
+  addEventListener("moonspire:watch-last-replay", () => {
+    keepNew(true);
+    const [last] = shelf.matches.get();
+    if (last) watch(last.file, new Date(last.playedMs));
+  });
+  acceptDrops(openFile);
+  void shelf.refresh();
+  setInterval(() => keepNew(false), KEEP_EVERY_MS);
+  addEventListener("pagehide", () => keepNew(true));
+  document.addEventListener("visibilitychange", () => document.hidden && keepNew(true));
+  addEventListener("hashchange", () => {
+    if (!isReplayLink()) return;
+    services.failure.set(null);
+    openAddress();
+  });
+  if (cameForReplay) openAddress();
+}

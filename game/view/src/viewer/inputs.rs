@@ -1,0 +1,122 @@
+//! Shows what each player's hands are doing in a replay.
+
+use bevy::prelude::{Res, ResMut};
+use moonspire_sim::glam::{Vec2, Vec3};
+use moonspire_sim::{Button, Gait, Input, Name, Seat};
+
+use super::Viewer;
+use crate::camera::View;
+use crate::figure::Look;
+use crate::overlay::{Area, Colour, Overlay, TextStyle};
+
+/// A press lasts one tick, which nobody would see.
+const LIT_TICKS: u32 = 14;
+const CARD: Vec2 = Vec2::new(232.0, 52.0);
+const GAP_PX: f32 = 6.0;
+const STICK_RADIUS_PX: f32 = 19.0;
+const KEY: Vec2 = Vec2::new(42.0, 18.0);
+const KEYS: [(Button, &str); 4] = [
+    (Button::Side, "Sweep"),
+    (Button::Vertical, "Leap"),
+    (Button::Roll, "Roll"),
+    (Button::Throw, "Throw"),
+];
+
+pub(super) fn paint(viewer: Res<Viewer>, view: Res<View>, mut overlay: ResMut<Overlay>) {
+    let Some(watch) =
+        (viewer.0.as_ref()).filter(|watch| watch.shows_inputs && watch.taken_over().is_none())
+    else {
+        return;
+    };
+    let (playback, state) = (&watch.playback, watch.playback.state());
+    let earlier_tick = playback.tick().saturating_sub(LIT_TICKS).max(1);
+    let earlier = playback.replay().frame(earlier_tick).inputs;
+
+    let count = state.connected_seats().count();
+    let safe = overlay.safe_area().grown(-GAP_PX);
+    let pitch = CARD + GAP_PX;
+    let scale = if safe.size().x < pitch.x * count.min(4) as f32 {
+        0.75
+    } else {
+        1.0
+    };
+    let columns = ((safe.size().x / (pitch.x * scale)) as usize)
+        .clamp(1, 4)
+        .min(count.max(1));
+    let foot = Vec2::new(
+        safe.centre().x,
+        safe.max.y - watch.bar_height - 2.0 * GAP_PX,
+    );
+    let grid = pitch * Vec2::new(columns as f32, count.div_ceil(columns) as f32) - GAP_PX;
+    overlay.scaled(foot, scale, |overlay| {
+        let players = state
+            .seated_players()
+            .filter(|(_, player)| player.connected);
+        for (index, (seat, player)) in players.enumerate() {
+            let cell = Vec2::new((index % columns) as f32, (index / columns) as f32);
+            let card = Area::at(foot - grid * Vec2::new(0.5, 1.0) + pitch * cell, CARD);
+            paint_card(
+                overlay,
+                card,
+                seat,
+                &player.name,
+                [earlier[seat], player.input],
+                &view,
+            );
+        }
+    });
+}
+
+fn paint_card(
+    overlay: &mut Overlay,
+    card: Area,
+    seat: Seat,
+    name: &Name,
+    [earlier, input]: [Input; 2],
+    view: &View,
+) {
+    let [red, green, blue] = Look::of(seat.index()).main;
+    let colour = Colour::hex(u32::from_be_bytes([0, red, green, blue]));
+    overlay.panel(card, 10.0);
+
+    // The stick is stored in the world's terms, and shown as this camera sees the world.
+    let push = input.stick.direction()
+        * if input.stick.gait() == Gait::Walk {
+            0.5
+        } else {
+            1.0
+        };
+    let on_screen = Vec2::new(
+        push.dot(view.right()),
+        push.dot(view.right().cross(Vec3::Y)),
+    );
+    let centre = card.min + CARD.y / 2.0;
+    overlay.ring(centre, STICK_RADIUS_PX, 1.5, Colour::MIST.faded(0.5));
+    overlay.circle(centre + on_screen * (STICK_RADIUS_PX - 7.0), 7.0, colour);
+
+    let left = card.min.x + CARD.y;
+    overlay.text(
+        name,
+        Vec2::new(left, card.min.y + 14.0),
+        TextStyle::new(12.0),
+    );
+    for (index, (button, label)) in KEYS.into_iter().enumerate() {
+        let lit = input.presses.pressed_since(earlier.presses, button)
+            || (button == Button::Throw && input.throw_held);
+        let key = Area::at(
+            Vec2::new(left + (KEY.x + 2.0) * index as f32, card.min.y + 27.0),
+            KEY,
+        );
+        let (ground, ink) = if lit {
+            (Colour::GOLD, Colour::INK)
+        } else {
+            (Colour::WHITE.faded(0.08), Colour::MIST)
+        };
+        overlay.rounded_rect(key, 5.0, ground);
+        overlay.text(
+            label,
+            key.centre(),
+            TextStyle::new(11.0).centred().coloured(ink),
+        );
+    }
+}

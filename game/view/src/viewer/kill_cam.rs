@@ -1,0 +1,221 @@
+//! Shows the blow that ended a round again, slowly, in the pause before the next.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bevy::prelude::{App, In, IntoScheduleConfigs, On, Res, ResMut, Resource, Update};
+use moonspire_peer::{Confirmed, FrameConfirmed, Predicted, StateInstalled};
+use moonspire_sim::glam::{Quat, Vec2, Vec3};
+use moonspire_sim::{EventKind, Phase, Seat, State};
+
+use crate::ViewSet;
+use crate::camera::{CameraChoice, View};
+use crate::overlay::{Area, Colour, Overlay, TextStyle};
+use crate::scene::{Source, Stage};
+use crate::shell::OnCall;
+
+/// Enough to reach back to a blow whose victim then fell from the tower.
+const KEPT_TICKS: usize = 360;
+/// The round's end is seen as it happens for this long first.
+const WAIT_TICKS: u32 = 66;
+/// The live picture is back this long before the next round, however the pause is tuned.
+const MARGIN_TICKS: u32 = 12;
+const TICKS_BEFORE_BLOW: usize = 32;
+const TICKS_AFTER_BLOW: usize = 26;
+/// The speed at the blow, the speed far from it, and the ticks over which one becomes the other.
+const SLOWEST: f32 = 0.16;
+const FASTEST: f32 = 0.55;
+const EASE_TICKS: f32 = 14.0;
+
+/// A thrower further off than this is left out of the picture.
+const WIDEST_GAP_M: f32 = 5.0;
+const SIDE_MARGIN_M: f32 = 2.0;
+const NEAREST_M: f32 = 4.8;
+const SWEEP_RADIANS: f32 = 0.45;
+
+#[derive(Resource)]
+pub(super) struct KillCam {
+    wanted: bool,
+    history: VecDeque<Arc<State>>,
+    clip: Option<Clip>,
+}
+
+pub(super) struct Clip {
+    states: Vec<Arc<State>>,
+    /// The blow's place in `states`, and the place being shown.
+    blow: usize,
+    position: f32,
+    attacker: Seat,
+    victim: Seat,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(KillCam {
+        wanted: true,
+        history: VecDeque::new(),
+        clip: None,
+    })
+    .on_call(
+        "replay.slow_motion",
+        |In(wanted): In<bool>, mut cam: ResMut<KillCam>| cam.wanted = wanted,
+    )
+    .add_observer(remember)
+    .add_observer(|_: On<StateInstalled>, mut cam: ResMut<KillCam>| {
+        cam.history.clear();
+        cam.clip = None;
+    })
+    .add_systems(Update, paint_frame.in_set(ViewSet::Hud));
+}
+
+fn remember(
+    _: On<FrameConfirmed>,
+    state: Res<Confirmed>,
+    predicted: Res<Predicted>,
+    mut cam: ResMut<KillCam>,
+) {
+    if cam.history.len() == KEPT_TICKS {
+        cam.history.pop_front();
+    }
+    cam.history.push_back(state.shared());
+    let has_time = |state: &State| {
+        matches!(state.phase, Phase::RoundOver { .. }) && state.clock_ticks() > Some(MARGIN_TICKS)
+    };
+    if !cam.wanted || !has_time(&state) || !has_time(&predicted) {
+        cam.clip = None;
+    } else if state.phase_ticks == WAIT_TICKS {
+        cam.clip = Clip::of_last_kill(cam.history.make_contiguous());
+    }
+}
+
+impl KillCam {
+    /// Moves on by a frame that took `ticks` of real time, and returns the clip while there is one.
+    pub fn advance(&mut self, ticks: f32) -> Option<&Clip> {
+        let clip = self.clip.as_mut()?;
+        let ease = ((clip.position - clip.blow as f32).abs() / EASE_TICKS).min(1.0);
+        clip.position += ticks * (SLOWEST + (FASTEST - SLOWEST) * ease * ease);
+        self.clip.take_if(|clip| clip.progress() >= 1.0);
+        self.clip.as_ref()
+    }
+}
+
+impl Clip {
+    /// `None` if the round's last death was nobody's doing.
+    fn of_last_kill(history: &[Arc<State>]) -> Option<Self> {
+        let events = || {
+            let states = history.iter().enumerate().rev();
+            states
+                .flat_map(|(index, state)| state.new_events().map(move |event| (index, event.kind)))
+        };
+        let (victim, killer) = events().find_map(|(_, event)| match event {
+            EventKind::Death { seat, killer, .. } => Some((seat, killer)),
+            _ => None,
+        })?;
+        let attacker = killer?;
+        let (blow, _) = events().find(|(_, event)| {
+            matches!(*event, EventKind::Hit { attacker: by, victim: on, .. } if (by, on) == (attacker, victim))
+        })?;
+        let first = blow.saturating_sub(TICKS_BEFORE_BLOW);
+        let states = history.get(first..=blow + TICKS_AFTER_BLOW)?.to_vec();
+        Some(Self {
+            states,
+            blow: blow - first,
+            position: 0.0,
+            attacker,
+            victim,
+        })
+    }
+
+    fn progress(&self) -> f32 {
+        self.position / (self.states.len() - 1) as f32
+    }
+
+    /// Fills the stage, and returns the camera to see it by.
+    pub fn show(&self, stage: &mut Stage, view: &View) -> CameraChoice {
+        let index = (self.position as usize).min(self.states.len() - 2);
+        stage.source = Source::KillCam;
+        stage.previous = self.states[index].clone();
+        stage.current = self.states[index + 1].clone();
+        stage.confirmed = stage.current.clone();
+        stage.blend = self.position - index as f32;
+        self.camera(stage, view)
+    }
+
+    /// Side on and low, from the floor's middle outward, so that no pillar is in the way.
+    fn camera(&self, stage: &Stage, view: &View) -> CameraChoice {
+        let feet = |state: &State, seat| Some(state.fighter(seat)?.position.with_y(0.0));
+        let at_blow = &self.states[self.blow];
+        let victim = feet(at_blow, self.victim).unwrap_or_default();
+        let to_attacker = (feet(at_blow, self.attacker).unwrap_or_default() - victim)
+            .clamp_length_max(WIDEST_GAP_M);
+        let middle = victim + to_attacker / 2.0;
+        let side = to_attacker.cross(Vec3::Y).normalize_or(Vec3::Z);
+        let side = if side.dot(middle) > 0.0 { -side } else { side };
+
+        let [from, to] = [&stage.previous, &stage.current]
+            .map(|state| feet(state, self.victim).unwrap_or(victim));
+        let flown = from.lerp(to, stage.blend) - victim;
+        let half_width_m = (to_attacker.length() + flown.length()) / 2.0 + SIDE_MARGIN_M;
+        let distance_m = half_width_m / ((view.fov_y_radians / 2.0).tan() * view.aspect());
+        let target = middle + flown / 2.0 + Vec3::Y * 1.15;
+        let away = Quat::from_rotation_y((self.progress() - 0.5) * SWEEP_RADIANS) * side;
+        let eye = target + away * distance_m.max(NEAREST_M) + Vec3::Y * 0.35;
+        CameraChoice::Fixed {
+            eye: eye.into(),
+            target: target.into(),
+        }
+    }
+}
+
+/// Black bars and a caption, so that nobody takes it for the live fight.
+fn paint_frame(cam: Res<KillCam>, stage: Res<Stage>, mut overlay: ResMut<Overlay>) {
+    let Some(clip) = cam
+        .clip
+        .as_ref()
+        .filter(|_| stage.source == Source::KillCam)
+    else {
+        return;
+    };
+    let (size, safe) = (overlay.size, overlay.safe_area());
+    let height = (size.y * 0.1).max(34.0);
+    let floor = safe.max.y - height;
+    overlay.rect(
+        Area::at(Vec2::ZERO, Vec2::new(size.x, safe.min.y + height)),
+        Colour::INK,
+    );
+    overlay.rect(
+        Area {
+            min: Vec2::new(0.0, floor),
+            max: size,
+        },
+        Colour::INK,
+    );
+    overlay.rect(
+        Area::at(
+            Vec2::new(0.0, floor),
+            Vec2::new(size.x * clip.progress(), 2.0),
+        ),
+        Colour::GOLD,
+    );
+    let style = TextStyle::new((height * 0.42).round().min(26.0))
+        .centred()
+        .display();
+    overlay.text(
+        "Killing blow",
+        Vec2::new(size.x / 2.0, safe.min.y + height / 2.0),
+        style.coloured(Colour::GOLD),
+    );
+    if let (Some(attacker), Some(victim)) = (
+        stage.current.player(clip.attacker),
+        stage.current.player(clip.victim),
+    ) {
+        let caption = format!(
+            "\u{2068}{}\u{2069} fells \u{2068}{}\u{2069}",
+            attacker.name, victim.name
+        );
+        overlay.text(
+            &caption,
+            Vec2::new(size.x / 2.0, floor + height / 2.0),
+            style,
+        );
+    }
+}

@@ -1,0 +1,214 @@
+//! An open replay: where it is, how fast it runs, and whether someone has taken over.
+
+use std::sync::Arc;
+
+use moonspire_replay::{Interruption, Playback, Replay, Rivals, TakeOver};
+use moonspire_sim::{BotKind, Input, Seat, State};
+use serde::Deserialize;
+
+use crate::camera::CameraChoice;
+use crate::scene::{Source, Stage};
+
+const SLOWEST: f32 = 0.05;
+const FASTEST: f32 = 16.0;
+/// A few milliseconds of each frame, so a ten-minute match is surveyed in a few seconds.
+const SURVEY_TICKS_PER_FRAME: u32 = 200;
+/// The picture is still while a seek waits for the survey, so the survey may take most of a frame.
+const HURRIED_SURVEY_TICKS_PER_FRAME: u32 = 3000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Control {
+    Playing(bool),
+    Seek(u32),
+    Speed(f32),
+    Camera(CameraChoice),
+    Inputs(bool),
+    /// How much of the canvas's bottom the page's controls cover, in CSS pixels.
+    BarHeight(f32),
+    TakeOver {
+        seat: Seat,
+        rivals: Opposition,
+    },
+    TryAgain,
+    HandBack,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Opposition {
+    Ghosts,
+    Easy,
+    Medium,
+    Hard,
+}
+
+pub(super) struct Watch {
+    pub playback: Playback,
+    pub playing: bool,
+    pub speed: f32,
+    pub shows_inputs: bool,
+    pub bar_height: f32,
+    /// The viewer's own controls.
+    pub hands: Input,
+    camera: CameraChoice,
+    /// A seek that waits for the survey to get there.
+    wanted_tick: Option<u32>,
+    /// The playback stays where the fight began, for another try.
+    fight: Option<(TakeOver, Opposition)>,
+    previous: Arc<State>,
+    current: Arc<State>,
+    blend: f32,
+    jumped: bool,
+}
+
+impl Watch {
+    pub fn new(replay: Replay) -> Self {
+        let start = Arc::new(replay.start().clone());
+        Self {
+            playback: Playback::new(replay),
+            playing: true,
+            speed: 1.0,
+            shows_inputs: false,
+            bar_height: 0.0,
+            hands: Input::default(),
+            camera: CameraChoice::Overview,
+            wanted_tick: None,
+            fight: None,
+            previous: start.clone(),
+            current: start,
+            blend: 1.0,
+            jumped: true,
+        }
+    }
+
+    /// Where the replay is, or is on its way to.
+    pub fn tick(&self) -> u32 {
+        self.wanted_tick.unwrap_or(self.playback.tick())
+    }
+
+    pub fn taken_over(&self) -> Option<Seat> {
+        self.fight.as_ref().map(|(fight, _)| fight.seat())
+    }
+
+    pub fn control(&mut self, control: Control) {
+        match control {
+            Control::Playing(playing) => {
+                if playing && self.playback.is_at_end() {
+                    self.seek(0);
+                }
+                self.playing = playing;
+            }
+            Control::Seek(tick) => self.seek(tick),
+            Control::Speed(speed) => self.speed = speed.clamp(SLOWEST, FASTEST),
+            Control::Camera(camera) => self.camera = camera,
+            Control::Inputs(shown) => self.shows_inputs = shown,
+            Control::BarHeight(height) => self.bar_height = height,
+            Control::TakeOver { seat, rivals } => self.take_over(seat, rivals),
+            Control::TryAgain => {
+                if let Some((fight, opposition)) = self.fight.take() {
+                    self.take_over(fight.seat(), opposition);
+                }
+            }
+            Control::HandBack => {
+                self.fight = None;
+                self.cut();
+            }
+        }
+    }
+
+    /// Moves on by a frame that took `ticks` of real time.
+    pub fn advance(&mut self, ticks: f32) -> Option<Interruption> {
+        if let Some(tick) = self.wanted_tick {
+            self.playback.survey_ahead(HURRIED_SURVEY_TICKS_PER_FRAME);
+            self.seek(tick);
+            return None;
+        }
+        if self.fight.is_some() {
+            self.blend += ticks;
+        } else {
+            self.playback.survey_ahead(SURVEY_TICKS_PER_FRAME);
+            self.blend += if self.playing {
+                ticks * self.speed
+            } else {
+                0.0
+            };
+        }
+        let mut interruption = None;
+        while self.blend > 1.0 {
+            self.blend -= 1.0;
+            interruption = self.step().or(interruption);
+        }
+        interruption
+    }
+
+    /// Fills the stage, and returns the camera to see it by.
+    pub fn show(&mut self, stage: &mut Stage) -> CameraChoice {
+        stage.source = Source::Replay;
+        stage.previous = self.previous.clone();
+        stage.current = self.current.clone();
+        stage.confirmed = self.current.clone();
+        stage.blend = self.blend;
+        stage.seat = self.taken_over();
+        if std::mem::take(&mut self.jumped) {
+            stage.jump();
+        }
+        if self.fight.is_some() {
+            CameraChoice::Auto
+        } else {
+            self.camera
+        }
+    }
+
+    fn step(&mut self) -> Option<Interruption> {
+        if let Some((fight, _)) = &mut self.fight {
+            fight.advance(self.playback.replay(), self.hands);
+            self.previous = std::mem::replace(&mut self.current, Arc::new(fight.state().clone()));
+            return None;
+        }
+        if self.playback.is_at_end() {
+            (self.playing, self.blend) = (false, 1.0);
+            return None;
+        }
+        let interruption = self.playback.advance();
+        if matches!(interruption, None | Some(Interruption::Drifted { .. })) {
+            self.previous =
+                std::mem::replace(&mut self.current, Arc::new(self.playback.state().clone()));
+        } else {
+            self.cut();
+        }
+        interruption
+    }
+
+    fn seek(&mut self, tick: u32) {
+        let tick = tick.min(self.playback.replay().ticks());
+        let is_one_step = self.fight.take().is_none() && tick == self.playback.tick() + 1;
+        self.wanted_tick = (!self.playback.is_in_reach(tick)).then_some(tick);
+        if is_one_step {
+            // Played, not cut to, so that trails and sparks move on with it.
+            self.step();
+            (self.wanted_tick, self.blend) = (None, 1.0);
+        } else if self.wanted_tick.is_none() {
+            self.playback.seek(tick);
+            self.cut();
+        }
+    }
+
+    fn take_over(&mut self, seat: Seat, opposition: Opposition) {
+        let rivals = match opposition {
+            Opposition::Ghosts => Rivals::Ghosts,
+            Opposition::Easy => Rivals::Bots(BotKind::Easy),
+            Opposition::Medium => Rivals::Bots(BotKind::Medium),
+            Opposition::Hard => Rivals::Bots(BotKind::Hard),
+        };
+        self.fight = TakeOver::new(&self.playback, seat, rivals).map(|fight| (fight, opposition));
+        (self.playing, self.wanted_tick) = (false, None);
+        self.cut();
+    }
+
+    fn cut(&mut self) {
+        self.current = Arc::new(self.playback.state().clone());
+        self.previous = self.current.clone();
+        (self.blend, self.jumped) = (1.0, true);
+    }
+}

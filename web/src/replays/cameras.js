@@ -1,0 +1,86 @@
+// The viewer's choice of camera, and the free one that dragging turns.
+
+import { byId, fill, h } from "../ui/dom.js";
+
+const RADIANS_PER_PIXEL = 0.006;
+const PITCH_RADIANS = { least: 0.05, most: 1.45 };
+const DISTANCE_M = { least: 3, most: 45 };
+const ZOOM_PER_NOTCH = 1.12;
+/** A press that moves less than this is a tap. */
+const DRAG_PIXELS = 6;
+
+/** @type {(value: number, range: { least: number, most: number }) => number} */
+const clamp = (value, { least, most }) => Math.min(most, Math.max(least, value));
+
+/**
+ * @param {(camera: unknown) => void} choose
+ * @param {() => boolean} isWatching False while the pointer is a fighter's.
+ * @param {AbortSignal} until
+ */
+export function createCameras(choose, isWatching, until) {
+  const orbit = { yaw_radians: 0, pitch_radians: 0.45, distance_m: 14 };
+  const select = h("select", { "aria-label": "Camera", title: "Camera (C)" });
+  let listed = "";
+
+  function apply() {
+    const [kind, seat] = select.value.split(":");
+    choose(kind === "orbit" ? { orbit } : seat ? { [kind]: Number(seat) } : kind);
+  }
+  function turnTo(/** @type {Partial<typeof orbit>} */ change) {
+    Object.assign(orbit, change);
+    select.value = "orbit";
+    apply();
+  }
+  select.addEventListener("change", apply);
+
+  /** @type {PointerEvent | null} */
+  let last = null;
+  const canvas = byId("game");
+  canvas.addEventListener("pointerdown", (event) => (last = event.isPrimary ? event : last), { signal: until });
+  canvas.addEventListener(
+    "pointermove",
+    (event) => {
+      if (!last || !event.isPrimary || event.buttons === 0 || !isWatching()) return;
+      const [x, y] = [event.clientX - last.clientX, event.clientY - last.clientY];
+      if (select.value !== "orbit" && Math.hypot(x, y) < DRAG_PIXELS) return;
+      last = event;
+      turnTo({
+        yaw_radians: orbit.yaw_radians - x * RADIANS_PER_PIXEL,
+        pitch_radians: clamp(orbit.pitch_radians + y * RADIANS_PER_PIXEL, PITCH_RADIANS),
+      });
+    },
+    { signal: until },
+  );
+  canvas.addEventListener(
+    "wheel",
+    ({ deltaY }) => {
+      if (!isWatching() || select.value !== "orbit") return;
+      turnTo({ distance_m: clamp(orbit.distance_m * ZOOM_PER_NOTCH ** Math.sign(deltaY), DISTANCE_M) });
+    },
+    { signal: until, passive: true },
+  );
+
+  return {
+    element: select,
+    apply,
+
+    /** @param {import("./types.js").Status["fighters"]} fighters */
+    list(fighters) {
+      const choices = [
+        ["overview", "Whole fight"],
+        ...fighters.map(({ seat, name }) => [`shoulder:${seat}`, `As ${name} saw it`]),
+        ...fighters.map(({ seat, name }) => [`follow:${seat}`, `Follow ${name}`]),
+        ["orbit", "Free: drag to turn"],
+      ];
+      if (listed === (listed = JSON.stringify(choices))) return;
+      const chosen = select.value;
+      fill(select, choices.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+      if (select.value !== chosen) apply();
+    },
+
+    next() {
+      select.selectedIndex = (select.selectedIndex + 1) % select.length;
+      apply();
+    },
+  };
+}

@@ -1,0 +1,204 @@
+// The controls along the bottom of a replay that is playing.
+
+import { byId, fill, h, setText } from "../ui/dom.js";
+import { button } from "../ui/fields.js";
+import { drawing } from "../ui/icons.js";
+import { createCameras } from "./cameras.js";
+import { showSharing, showStatistics, showTakeOver } from "./dialogs.js";
+import { createTimeline } from "./timeline.js";
+import { clock, TICKS_PER_SECOND } from "./types.js";
+
+/** @typedef {import("./types.js").Status} Status */
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
+const SKIP_TICKS = 5 * TICKS_PER_SECOND;
+/** While a long replay is still being surveyed, its marks are redrawn this often. */
+const MARK_EVERY_MS = 500;
+const PICTURES = {
+  play: "M7 4l13 8-13 8z",
+  pause: "M8 5v14M16 5v14",
+  back: "M17 6l-8 6 8 6zM6 6v12",
+  forward: "M7 6l8 6-8 6zM18 6v12",
+  previous: "M12 6l-7 6 7 6M19 6l-7 6 7 6",
+  next: "M12 6l7 6-7 6M5 6l7 6-7 6",
+  inputs: "M3 7h18v11H3zM7 11h.1M12 11h.1M17 11h.1M8 14.5h8",
+  statistics: "M6 20v-8M12 20V4M18 20V9",
+};
+
+/**
+ * @param {HTMLElement} control
+ * @param {keyof typeof PICTURES} picture
+ * @param {string} label
+ */
+function dress(control, picture, label) {
+  control.setAttribute("aria-label", label);
+  control.title = label;
+  fill(control, drawing(PICTURES[picture], "0 0 24 24", "icon"));
+  return control;
+}
+
+/** @type {(picture: keyof typeof PICTURES, label: string, onclick: () => void, extra?: string) => HTMLElement} */
+const tool = (picture, label, onclick, extra = "quiet") =>
+  dress(h("button", { type: "button", class: `button icon-only ${extra}`, onclick }), picture, label);
+
+/**
+ * Shows the controls of the replay that the game has just opened, until `until` aborts.
+ * @param {import("../game.js").Game} game
+ * @param {import("../services.js").Services} services
+ * @param {{ played: Date, exit: HTMLElement, until: AbortSignal }} options
+ */
+export function showViewer(game, services, { played, exit, until }) {
+  /** @type {Status} */
+  let status = game.call("replay.status");
+  /** @type {Partial<Status>} */
+  let shown = {};
+  let markedMs = -Infinity;
+  let markedTicks = -1;
+  /** A drag asks for many seeks a frame, and only the last is worth simulating. @type {number | null} */
+  let wantedTick = null;
+
+  const control = (/** @type {unknown} */ request) => {
+    game.call("replay.control", request);
+    status = game.call("replay.status") ?? status;
+  };
+  const seek = (/** @type {number} */ tick) => (wantedTick = Math.min(status.ticks, Math.max(0, tick)));
+  const position = () => wantedTick ?? status.tick;
+  const togglePlaying = () => control({ playing: !status.playing });
+  const step = (/** @type {number} */ ticks) => {
+    control({ playing: false });
+    seek(position() + ticks);
+  };
+  const changeSpeed = (/** @type {number} */ notches) => control({ speed: SPEEDS[SPEEDS.indexOf(status.speed) + notches] ?? status.speed });
+  const showsInputs = services.settings.define("replays.inputs", /** @type {boolean} */ (false));
+  const toggleInputs = () => showsInputs.set(!showsInputs.get());
+  const statistics = () => showStatistics(services, game.call("replay.report"), status.surveyed_ticks === status.ticks);
+  const takeOver = () => {
+    control({ playing: false });
+    showTakeOver(services, game.call("replay.standing"), (seat, rivals) => fight({ take_over: { seat, rivals } }));
+  };
+  const fight = (/** @type {unknown} */ request) => {
+    control(request);
+    byId("game").focus();
+  };
+  const handBack = () => {
+    control("hand_back");
+    cameras.apply();
+  };
+
+  const timeline = createTimeline(status.ticks, seek);
+  const cameras = createCameras((camera) => control({ camera }), () => status.taken_over === null, until);
+  const play = tool("pause", "Pause", togglePlaying, "primary");
+  const inputs = tool("inputs", "Show inputs (I)", toggleInputs);
+  const time = h("span", { class: "replay-time" });
+  const speed = h(
+    "select",
+    { "aria-label": "Speed", title: "Speed (- and +)", onchange: () => control({ speed: Number(speed.value) }) },
+    SPEEDS.map((value) => h("option", { value }, `${value}×`)),
+  );
+  const watching = h(
+    "div",
+    { id: "replay-bar", class: "card", role: "group", "aria-label": "Replay controls" },
+    timeline.element,
+    h(
+      "div",
+      { class: "replay-tools" },
+      tool("previous", "Previous hit (P)", () => timeline.jump(position(), -1)),
+      tool("back", "Step back (,)", () => step(-1)),
+      play,
+      tool("forward", "Step forward (.)", () => step(1)),
+      tool("next", "Next hit (N)", () => timeline.jump(position(), 1)),
+      speed,
+      time,
+    ),
+    h(
+      "div",
+      { class: "replay-tools" },
+      cameras.element,
+      inputs,
+      tool("statistics", "Statistics (S)", statistics),
+      button("Share", () => showSharing(game, services, played), { kind: "quiet", icon: "share", iconOnly: true }),
+      button("Take over", takeOver, { icon: "sword" }),
+      exit,
+    ),
+  );
+  const fighting = h(
+    "div",
+    { id: "replay-fight", role: "group", "aria-label": "Taken over" },
+    button("Try again", () => fight("try_again")),
+    button("Back to replay", handBack),
+  );
+
+  /** @type {Record<string, (() => void) | undefined>} */
+  const watchingKeys = {
+    " ": togglePlaying,
+    k: togglePlaying,
+    ArrowLeft: () => seek(position() - SKIP_TICKS),
+    ArrowRight: () => seek(position() + SKIP_TICKS),
+    Home: () => seek(0),
+    End: () => seek(status.ticks),
+    ",": () => step(-1),
+    ".": () => step(1),
+    "-": () => changeSpeed(-1),
+    "+": () => changeSpeed(1),
+    "=": () => changeSpeed(1),
+    p: () => timeline.jump(position(), -1),
+    n: () => timeline.jump(position(), 1),
+    c: cameras.next,
+    i: toggleInputs,
+    s: statistics,
+    t: takeOver,
+  };
+  /** @type {typeof watchingKeys} */
+  const fightingKeys = { r: () => fight("try_again"), Backspace: handBack };
+
+  function onKey(/** @type {KeyboardEvent} */ event) {
+    if (services.menus.capturing.get() || event.ctrlKey || event.metaKey || event.altKey) return;
+    const focused = document.activeElement;
+    if (focused?.matches("select, textarea, [type=text]") || (event.key === " " && focused?.matches("button"))) return;
+    const keys = status.taken_over === null ? watchingKeys : fightingKeys;
+    const act = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    if (!act) return;
+    event.preventDefault();
+    event.stopPropagation();
+    act();
+  }
+
+  function onFrame(/** @type {number} */ timeMs) {
+    if (wantedTick !== null) game.call("replay.control", { seek: wantedTick });
+    wantedTick = null;
+    status = game.call("replay.status") ?? status;
+    if (status.tick !== shown.tick) timeline.show(status.tick);
+    const exactTick = status.playing ? "" : `.${String(status.tick % TICKS_PER_SECOND).padStart(2, "0")}`;
+    setText(time, `${clock(status.tick)}${exactTick} / ${clock(status.ticks)}`);
+    if (status.playing !== shown.playing) dress(play, status.playing ? "pause" : "play", status.playing ? "Pause (Space)" : "Play (Space)");
+    if (status.speed !== shown.speed) speed.value = String(status.speed);
+    if (status.taken_over !== shown.taken_over) {
+      watching.hidden = status.taken_over !== null;
+      fighting.hidden = status.taken_over === null;
+    }
+    if (status.taken_over === null) cameras.list(status.fighters);
+    if (status.surveyed_ticks !== markedTicks && timeMs - markedMs >= MARK_EVERY_MS) {
+      [markedTicks, markedMs] = [status.surveyed_ticks, timeMs];
+      timeline.mark(game.call("replay.report")?.marks ?? []);
+    }
+    shown = status;
+  }
+
+  showsInputs.watch((shows) => {
+    control({ inputs: shows });
+    inputs.setAttribute("aria-pressed", String(shows));
+  }, until);
+  addEventListener("keydown", onKey, { capture: true, signal: until });
+  const stopFrames = game.on("frame", onFrame);
+  // The inputs are drawn in the canvas, above the bar.
+  const barSize = new ResizeObserver(() => control({ bar_height: watching.offsetHeight }));
+  barSize.observe(watching);
+  byId("stage").append(watching, fighting);
+  onFrame(0);
+  until.addEventListener("abort", () => {
+    stopFrames();
+    barSize.disconnect();
+    watching.remove();
+    fighting.remove();
+  });
+}
