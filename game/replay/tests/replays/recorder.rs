@@ -1,0 +1,170 @@
+//! Recording a room's log, through joins and keyframes.
+
+use std::ops::RangeInclusive;
+
+use moonspire_replay::{Interruption, Mismatch, Playback, Recorder, Replay};
+use moonspire_sim::{Command, Frame, State, step};
+
+use crate::support::*;
+
+/// A peer that sees only parts of one match's log.
+struct Peer {
+    recorder: Recorder,
+    log: Replay,
+    states: Vec<State>,
+}
+
+impl Peer {
+    fn new() -> Self {
+        let log = duel(1500);
+        Self {
+            recorder: Recorder::default(),
+            states: states(&log),
+            log,
+        }
+    }
+
+    fn install(mut self, tick: usize) -> Self {
+        self.recorder.install(&self.states[tick]);
+        self
+    }
+
+    fn confirm(mut self, ticks: RangeInclusive<u32>) -> Self {
+        for tick in ticks {
+            self.recorder
+                .record(&self.log.frame(tick), &self.states[tick as usize]);
+        }
+        self
+    }
+
+    fn only_replay(&mut self) -> Replay {
+        assert!(self.recorder.take_ended().is_none());
+        let file = self.recorder.match_under_way().unwrap().replay().to_bytes();
+        Replay::from_bytes(&file).unwrap()
+    }
+}
+
+#[test]
+fn each_match_of_an_evening_gets_one_replay_and_sparring_gets_none() {
+    let (mut recorder, mut state) = (Recorder::default(), State::new(1));
+    recorder.install(&state);
+    for tick in 1..1000 {
+        let commands = match tick {
+            5 => [ADA, BO]
+                .map(|seat| {
+                    (
+                        seat,
+                        Command::Join {
+                            name: "".into(),
+                            bot: None,
+                        },
+                    )
+                })
+                .into(),
+            100 | 500 => vec![(ADA, Command::Start)],
+            400 | 950 => vec![(ADA, Command::Stop)],
+            _ => Vec::new(),
+        };
+        let frame = Frame {
+            commands,
+            ..Frame::default()
+        };
+        step(&mut state, &frame);
+        recorder.record(&frame, &state);
+    }
+    let replays: Vec<Replay> =
+        std::iter::from_fn(|| Some(recorder.take_ended()?.replay())).collect();
+    assert_eq!(
+        replays.iter().map(Replay::ticks).collect::<Vec<_>>(),
+        [300, 450]
+    );
+    assert!(
+        replays
+            .iter()
+            .all(|replay| replay.is_from_opening() && replay.verify().is_ok())
+    );
+    assert!(recorder.match_under_way().is_none());
+}
+
+#[test]
+fn a_late_joiner_records_from_its_keyframe_and_the_replay_says_so() {
+    let mut peer = Peer::new().install(450).confirm(451..=1500);
+    let replay = peer.only_replay();
+    assert_eq!(replay.verify().as_ref(), Ok(&peer.states[1500]));
+    assert!(!replay.is_from_opening());
+}
+
+#[test]
+fn a_keyframe_that_the_log_already_leads_to_leaves_no_trace() {
+    let mut peer = Peer::new()
+        .install(0)
+        .confirm(1..=300)
+        .install(300)
+        .confirm(301..=700)
+        .install(550)
+        .confirm(551..=1500);
+    assert!(peer.only_replay() == peer.log);
+}
+
+#[test]
+fn missed_frames_leave_one_replay_that_plays_over_the_gap_and_does_not_verify() {
+    let mut peer = Peer::new()
+        .install(0)
+        .confirm(1..=600)
+        .install(800)
+        .confirm(801..=1500);
+    let replay = peer.only_replay();
+    assert_eq!(replay.verify(), Err(Mismatch::Gap { tick: 600 }));
+    assert!(build(&dump(&replay)) == replay);
+    for replay in [replay.stripped(), replay] {
+        let mut playback = Playback::new(replay);
+        let interruptions: Vec<_> = (0..1300).filter_map(|_| playback.advance()).collect();
+        assert_eq!(interruptions, [Interruption::Gap { tick: 600 }]);
+        assert_eq!(playback.state(), &peer.states[1500]);
+        playback.seek(600);
+        assert_eq!(playback.state(), &peer.states[800]);
+    }
+}
+
+#[test]
+fn joining_another_log_ends_the_replay_of_this_one() {
+    let mut peer = Peer::new().install(0).confirm(1..=300);
+    peer.recorder.install(&State::new(9));
+    let replay = peer.recorder.take_ended().unwrap().replay();
+    assert_eq!(replay.verify().as_ref(), Ok(&peer.states[300]));
+}
+
+#[test]
+fn a_flood_of_commands_splits_the_replay_before_it_outgrows_a_reader() {
+    let (mut recorder, mut state) = (Recorder::default(), opening(9));
+    recorder.install(&state);
+    let commands = vec![
+        (
+            ADA,
+            Command::Tune {
+                name: "x".repeat(1000),
+                value: 0.0
+            }
+        );
+        10
+    ];
+    let frame = Frame {
+        commands,
+        ..Frame::default()
+    };
+    for _ in 0..150 {
+        step(&mut state, &frame);
+        recorder.record(&frame, &state);
+    }
+    for recording in [
+        &recorder.take_ended().unwrap(),
+        recorder.match_under_way().unwrap(),
+    ] {
+        assert!(
+            Replay::from_bytes(&recording.replay().to_bytes())
+                .unwrap()
+                .verify()
+                .is_ok()
+        );
+    }
+}

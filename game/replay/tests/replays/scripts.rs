@@ -1,0 +1,127 @@
+//! JSON, as people write it and as their editors save it.
+
+use moonspire_replay::{Playback, Replay};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// The script in the manual.
+fn example() -> &'static str {
+    let manual = include_str!("../../../../docs/replays.md");
+    manual
+        .split("```json\n")
+        .nth(1)
+        .and_then(|rest| rest.split("```").next())
+        .unwrap()
+}
+
+#[test]
+fn a_dump_builds_the_same_file() {
+    let whole = duel(1300);
+    for replay in [whole.stripped(), whole] {
+        assert_eq!(
+            Replay::from_json(replay.to_json().as_bytes())
+                .unwrap()
+                .to_bytes(),
+            replay.to_bytes()
+        );
+    }
+}
+
+#[test]
+fn without_a_result_one_is_worked_out() {
+    let replay = duel(1300);
+    let mut script = dump(&replay.stripped());
+    script.as_object_mut().unwrap().remove("result");
+    assert!(build(&script) == replay);
+}
+
+#[test]
+fn the_manuals_script_has_a_leap_beat_a_sweep() {
+    let mut playback = Playback::new(Replay::from_json(example().as_bytes()).unwrap());
+    playback.survey_ahead(u32::MAX);
+    let marks: Vec<&str> = playback
+        .survey()
+        .marks
+        .iter()
+        .map(|mark| mark.text.as_str())
+        .collect();
+    assert_eq!(marks, ["Zoë hits Bo"]);
+}
+
+#[test]
+fn json_saved_by_any_editor_builds_the_same_replay() {
+    for text in [example().to_owned(), duel(700).to_json()] {
+        let marked = format!("\u{feff}{text}");
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        };
+        let sorted_and_minified = serde_json::from_str::<Value>(&text).unwrap().to_string();
+        let texts = [
+            marked.clone(),
+            sorted_and_minified,
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            text.replace("  ", "\t"),
+            text.replace("  ", "\u{a0}"),
+            text.replace('ë', "\\u00eb"),
+            text.replace("\n  ]", ",\n  ]"),
+            text.replace("\"seat\":1", "\"seat\":1.0")
+                .replace("\"seat\": 1", "\"seat\": 1e0"),
+            text.replacen('{', "// A fight\n{ /* of \"two\" */", 1),
+            format!("```json\n{text}```\n"),
+        ];
+        let encodings = [
+            utf16(&marked, u16::to_le_bytes),
+            utf16(&marked, u16::to_be_bytes),
+            utf16(&text, u16::to_le_bytes),
+            marked
+                .chars()
+                .flat_map(|letter| u32::from(letter).to_le_bytes())
+                .collect(),
+        ];
+        let expected = Replay::from_json(text.as_bytes()).unwrap();
+        for (index, file) in texts
+            .map(String::into_bytes)
+            .into_iter()
+            .chain(encodings)
+            .enumerate()
+        {
+            let built =
+                Replay::from_json(&file).unwrap_or_else(|error| panic!("form {index}: {error}"));
+            assert!(built == expected, "form {index}");
+        }
+    }
+}
+
+#[test]
+fn a_mistake_is_named_with_its_place() {
+    let complaint = |file: &[u8]| Replay::from_json(file).unwrap_err().to_string();
+    let of_entry = |entry: Value| {
+        let script = json!({ "ticks": 10, "start": { "sparring": {} }, "log": [entry] });
+        complaint(script.to_string().as_bytes())
+    };
+    assert_eq!(complaint(b" \n"), "the JSON is empty");
+    assert!(complaint(&example().as_bytes()[..60]).starts_with("the JSON is cut short"));
+    assert!(complaint(br#"{"format": 2, "novelty": 1}"#).starts_with("the JSON is for format 2"));
+    assert!(
+        complaint(br#"{"ticks": 999999999, "start": {"sparring": {}}}"#)
+            .ends_with("longer than 4 hours")
+    );
+    assert!(
+        of_entry(json!({ "tick": 1, "seat": 0, "pres": "side" }))
+            .starts_with("unknown field `pres`")
+    );
+    assert!(
+        of_entry(json!({ "tick": 1, "seat": 8 }))
+            .starts_with("a seat is a number from 0 to 7 at line 1")
+    );
+    assert!(
+        of_entry(json!({ "tick": 11, "seat": 0 }))
+            .starts_with("log entry 1, at tick 11: a tick must be")
+    );
+    assert!(
+        of_entry(json!({ "tick": 1, "seat": 0, "direction": 90 }))
+            .ends_with("from 0 to 31, not 90")
+    );
+}
