@@ -123,3 +123,14 @@ impl fmt::Display for Tournament {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_tournament_meets_every_balance_target() {
+        let tournament = Tournament::play(300, 1);
+        assert!(tournament.meets_every_target(), "\n{tournament}");
+    }
+}

@@ -15,16 +15,19 @@ const EDGE_MARGIN: f32 = 3.0;
 #[derive(Clone, Copy)]
 pub(super) enum Note {
     Attack(AttackKind),
+    /// Rolls from too far away to home, where an opponent may feel safe.
+    LongRoll,
     Throw,
     Run,
     Counter,
 }
 
 impl Note {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Attack(AttackKind::Side),
         Self::Attack(AttackKind::Vertical),
         Self::Attack(AttackKind::Roll),
+        Self::LongRoll,
         Self::Throw,
         Self::Run,
         Self::Counter,
@@ -83,6 +86,13 @@ impl OneNote {
                 }
                 way
             }
+            Note::LongRoll => {
+                let tuning = &state.tuning.roll;
+                if foe.is_upright() && distance <= tuning.ideal_range + tuning.free_distance {
+                    self.input.press(AttackKind::Roll);
+                }
+                way
+            }
             Note::Throw => {
                 if foe.is_upright() && distance <= THROW_FROM && me.action != Action::Guarding {
                     self.input.press(Button::Throw);
@@ -129,6 +139,7 @@ impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Attack(kind) => write!(out, "Only {}", kind.name()),
+            Self::LongRoll => write!(out, "Only roll, from afar"),
             Self::Throw => write!(out, "Only throwing"),
             Self::Run => write!(out, "Only running"),
             Self::Counter => write!(out, "Only countering, {REACTION_TICKS} late"),

@@ -69,34 +69,44 @@ impl Defence {
             return None;
         }
 
-        let is_read = tick >= threat.read_tick;
-        let reach = if is_read {
-            sight.range(kind)
-        } else {
-            sight.longest_range()
-        };
-        let is_in_danger = threat.began_at_distance <= reach + RANGE_DOUBT;
-        let cut = sight.state.tuning.attack(kind).active;
-        if is_read && tick + 2 >= cut.last {
+        let known = (tick >= threat.read_tick).then_some(kind);
+        if known.is_some()
+            && tick
+                >= sight
+                    .state
+                    .tuning
+                    .attack(kind)
+                    .active
+                    .last
+                    .saturating_sub(2)
+        {
             return threat.punishes.then(|| punish(sight)).flatten();
         }
-        if !is_in_danger {
-            return Some(Intent::STAND);
-        }
-        let in_time = threat.read_tick < sight.last_tick_to_counter(kind);
-        let reply = if in_time {
-            is_read.then_some(kind.counter())
+        let reply = if threat.read_tick < sight.counter_window_ticks() {
+            known.map(AttackKind::counter)
         } else {
             threat.guess.filter(|_| tick <= threat.notice_tick + 1)
         };
         let can_make = |reply: &AttackKind| {
-            (sight.me.armed || *reply == AttackKind::Roll) && sight.is_sure_footed(*reply)
+            sight.me.can_act()
+                && (sight.me.armed || *reply == AttackKind::Roll)
+                && threat.began_at_distance <= sight.danger(reply.beats()) + RANGE_DOUBT
+                && sight.is_sure_footed(*reply)
         };
+        let is_threatened = (AttackKind::ALL.into_iter())
+            .filter(|kind| known.is_none_or(|known| known == *kind))
+            .any(|kind| threat.began_at_distance <= sight.danger(kind) + RANGE_DOUBT);
         match reply.filter(can_make) {
-            Some(reply) if sight.me.can_act() => Some(Intent::attack(reply)),
-            _ if !sight.me.armed => None,
-            _ => threat.evades.then(|| evade(sight, is_read.then_some(kind))),
+            Some(reply) => Some(Intent::attack(reply)),
+            None if !sight.me.armed => None,
+            None if is_threatened && threat.evades => Some(evade(sight, known)),
+            None => Some(Intent::STAND),
         }
+    }
+
+    /// The attack that this opponent is likeliest to make next, if it has a habit.
+    pub fn expects(&self, foe: Seat) -> Option<AttackKind> {
+        self.habits[foe].favourite()
     }
 
     fn answer_throw(
@@ -113,7 +123,7 @@ impl Defence {
         }
         let throw = self.throw.get_or_insert_with(|| Throw {
             seen_for_ticks: 0,
-            notice_ticks: random.within(skill.read_ticks),
+            notice_ticks: random.within(skill.notice_ticks),
             blocks: random.chance(skill.blocks),
         });
         throw.seen_for_ticks = throw.seen_for_ticks.saturating_add(1);
@@ -160,7 +170,7 @@ impl Threat {
 fn evade(sight: &Sight, known: Option<AttackKind>) -> Intent {
     let drift = sight.left() * sight.me.velocity.dot(sight.left()).signum();
     Intent::dodge(match known {
-        Some(AttackKind::Vertical) => drift,
+        Some(AttackKind::Vertical) => drift - sight.toward,
         _ => -sight.toward,
     })
 }

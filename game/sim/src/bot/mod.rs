@@ -96,10 +96,10 @@ impl Bot {
         let Some(skill) = skill else {
             return fetch_sword(state, me).unwrap_or_else(|| self.drill(&sight));
         };
-        let random = &mut self.random;
+        let (random, expected) = (&mut self.random, self.defence.expects(sight.foe_seat));
         (self.defence.answer(&sight, skill, random))
             .or_else(|| fetch_sword(state, me))
-            .unwrap_or_else(|| self.offence.press_on(&sight, skill, random))
+            .unwrap_or_else(|| self.offence.press_on(&sight, skill, expected, random))
     }
 
     fn get_up(&mut self, state: &State, me: &Fighter, skill: &Skill) -> Intent {

@@ -12,6 +12,8 @@ const STAND_OFF: f32 = 1.3;
 const STEP_TICKS: (u32, u32) = (18, 50);
 /// It gives up on going in after this long.
 const CHASE_TICKS: u32 = 150;
+const CHARGING_SPEED: f32 = 2.0;
+const TOO_NEAR_TO_WAIT: f32 = 2.8;
 const THROW_DISTANCES: std::ops::Range<f32> = 4.5..10.0;
 
 #[derive(Clone, Debug)]
@@ -26,6 +28,7 @@ pub(super) struct Offence {
 struct Plan {
     attack: AttackKind,
     throws: bool,
+    baits: bool,
     range_error: f32,
     age_ticks: u32,
     patience_ticks: u32,
@@ -55,12 +58,20 @@ impl Offence {
         self.plan = None;
     }
 
-    pub fn press_on(&mut self, sight: &Sight, skill: &Skill, random: &mut Random) -> Intent {
+    /// `expected` is the attack that the opponent has a habit of.
+    pub fn press_on(
+        &mut self,
+        sight: &Sight,
+        skill: &Skill,
+        expected: Option<AttackKind>,
+        random: &mut Random,
+    ) -> Intent {
         if !sight.me.can_act() {
             self.start_afresh();
             return Intent::STAND;
         }
-        let plan = (self.plan).get_or_insert_with(|| Plan::new(self.favourite, skill, random));
+        let plan =
+            (self.plan).get_or_insert_with(|| Plan::new(self.favourite, expected, skill, random));
         if !sight.foe.is_upright() {
             return self.circle(sight, random);
         }
@@ -74,6 +85,10 @@ impl Offence {
         let goes_in = plan.age_ticks >= plan.patience_ticks || !sight.foe.armed || is_cornered;
         if plan.age_ticks > plan.patience_ticks + CHASE_TICKS {
             self.start_afresh();
+        }
+        let is_charged = sight.foe.armed && sight.foe.velocity.dot(sight.toward) < -CHARGING_SPEED;
+        if plan.baits && is_charged && sight.distance > TOO_NEAR_TO_WAIT {
+            return self.circle(sight, random);
         }
         if goes_in && plan.throws && THROW_DISTANCES.contains(&sight.distance) {
             // Letting go on the next tick throws it.
@@ -125,18 +140,24 @@ impl Offence {
 }
 
 impl Plan {
-    fn new(favourite: AttackKind, skill: &Skill, random: &mut Random) -> Self {
+    fn new(
+        favourite: AttackKind,
+        expected: Option<AttackKind>,
+        skill: &Skill,
+        random: &mut Random,
+    ) -> Self {
         let any = random.pick(AttackKind::ALL);
         let error = skill.range_error_metres;
         Self {
             attack: if random.chance(skill.repeats_itself) {
                 favourite
             } else {
-                any
+                expected.map_or(any, AttackKind::counter)
             },
             throws: random.chance(skill.throws),
+            baits: random.chance(skill.baits),
             // It means to be a little inside its range, in case the opponent backs away.
-            range_error: random.between(-error, error) - 0.4,
+            range_error: random.between(-error / 2.0, error) - 0.5,
             age_ticks: 0,
             patience_ticks: random.within(skill.patience_ticks),
             hesitation_ticks_left: random.within(skill.hesitation_ticks),

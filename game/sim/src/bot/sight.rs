@@ -84,12 +84,27 @@ impl<'a> Sight<'a> {
         })
     }
 
-    /// The latest tick of an attack at which its counter still wins.
-    pub fn last_tick_to_counter(&self, kind: AttackKind) -> u16 {
-        let tuning = &self.state.tuning;
-        let cut = tuning.attack(kind).active;
-        let lands_at = cut.first + (cut.ticks() * 0.45) as u16;
-        lands_at.saturating_sub(tuning.attack(kind.counter()).safe.first)
+    /// The farthest that an attack can hurt from. A roll that is out of range goes farther, blindly.
+    pub fn danger(&self, kind: AttackKind) -> f32 {
+        let blind = self.state.tuning.attack(kind).free_distance + REACH + BODY_RADIUS;
+        blind.max(self.range(kind))
+    }
+
+    /// How late a counter may start and still win, whichever attack it answers.
+    pub fn counter_window_ticks(&self) -> u16 {
+        /// A blade touches a body this far before it points straight at it.
+        const TOUCHES_AT_DEGREES: f32 = -20.0;
+        let window = |kind: AttackKind| {
+            let attack = self.state.tuning.attack(kind);
+            let share = (TOUCHES_AT_DEGREES - attack.swing_from_degrees)
+                / (attack.swing_to_degrees - attack.swing_from_degrees).max(1.0);
+            let lands_at = attack.active.first + (share.min(1.0) * attack.active.ticks()) as u16;
+            lands_at.saturating_sub(self.state.tuning.attack(kind.counter()).safe.first)
+        };
+        AttackKind::ALL
+            .map(window)
+            .into_iter()
+            .fold(u16::MAX, u16::min)
     }
 }
 

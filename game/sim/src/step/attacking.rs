@@ -11,6 +11,9 @@ use crate::{
     turn_between,
 };
 
+/// How much longer a circling move may be than one from the limit of its range.
+const CIRCLE_SLACK: f32 = 1.1;
+
 pub(super) fn begin(turn: &mut Turn, kind: AttackKind) {
     let attack = Attack {
         kind,
@@ -132,7 +135,9 @@ fn circle(tuning: &AttackTuning, bearing: f32, way: Vec3, leg: &Leg) -> Vec3 {
     let bearing_now = facing_of(-way);
     let bearing_next = bearing_now + turn_between(bearing_now, bearing) * leg.of_the_rest;
     let range_next = way.length().lerp(tuning.ideal_range, leg.of_the_rest);
-    let longest = tuning.homing_distance + tuning.ideal_range * tuning.circle_degrees.to_radians();
+    let mean_range = tuning.ideal_range + tuning.homing_distance / 2.0;
+    let round = mean_range * tuning.circle_degrees.to_radians();
+    let longest = CIRCLE_SLACK * libm::hypotf(tuning.homing_distance, round);
     (way + forward(bearing_next) * range_next).clamp_length_max(longest * leg.of_whole)
 }
 

@@ -1,0 +1,165 @@
+use std::collections::HashSet;
+
+use moonspire_sim::{
+    AttackKind, Bot, BotKind, EventKind, HitReason, Input, Mode, Phase, Seat, Settings,
+};
+
+use crate::scene::{A, B, Scene};
+
+const STRENGTHS: [BotKind; 3] = [BotKind::Easy, BotKind::Medium, BotKind::Hard];
+const LONG_MATCH: Settings = Settings {
+    mode: Mode::Rounds,
+    rounds_to_win: Settings::MAX_ROUNDS_TO_WIN,
+    pit: false,
+};
+
+pub fn brains(kinds: &[BotKind], seed: u64) -> Vec<Bot> {
+    (kinds.iter().zip(0..))
+        .map(|(kind, index)| Bot::new(*kind, seed * 8 + index))
+        .collect()
+}
+
+/// One tick, with a bot in each of the first seats.
+pub fn play(scene: &mut Scene, bots: &mut [Bot]) {
+    for (bot, seat) in bots.iter_mut().zip(Seat::ALL) {
+        *scene.input(seat) = bot.input(&scene.state, seat);
+    }
+    scene.tick();
+}
+
+fn play_match(kinds: &[BotKind], settings: Settings, seed: u64) -> Scene {
+    let mut scene = Scene::in_round(kinds.len(), settings);
+    let mut bots = brains(kinds, seed);
+    while scene.state.phase.in_match() {
+        play(&mut scene, &mut bots);
+    }
+    scene
+}
+
+#[test]
+fn every_strength_uses_every_move() {
+    for kind in STRENGTHS {
+        let matches = (0..8).map(|seed| play_match(&[kind, BotKind::Medium], LONG_MATCH, seed));
+        let seen: HashSet<EventKind> = matches.flat_map(|scene| scene.events).collect();
+        let seat = A;
+        let attacks = AttackKind::ALL.map(|attack| EventKind::Swing { seat, attack });
+        let others = [
+            EventKind::Throw { seat },
+            EventKind::Block { seat },
+            EventKind::Pickup { seat },
+            EventKind::Tech { seat },
+        ];
+        for event in attacks.into_iter().chain(others) {
+            assert!(seen.contains(&event), "{kind:?} never made {event:?}");
+        }
+    }
+}
+
+#[test]
+fn a_bot_makes_about_five_input_changes_a_second() {
+    for kind in STRENGTHS {
+        let mut scene = Scene::in_round(2, LONG_MATCH);
+        let mut bots = brains(&[kind; 2], 1);
+        let (mut ticks, mut changes) = (0, 0);
+        while scene.state.phase.in_match() {
+            let (earlier, is_fighting) = (*scene.input(A), scene.state.phase == Phase::Round);
+            play(&mut scene, &mut bots);
+            ticks += u32::from(is_fighting);
+            changes += u32::from(is_fighting && *scene.input(A) != earlier);
+        }
+        let per_second = 60.0 * changes as f32 / ticks as f32;
+        assert!((3.5..=6.0).contains(&per_second), "{kind:?}: {per_second}");
+    }
+}
+
+#[test]
+fn no_bot_answers_an_attack_within_a_fifth_of_a_second() {
+    for kind in STRENGTHS {
+        for seed in 0..40 {
+            let inputs = |attack: AttackKind| -> Vec<Input> {
+                let mut scene = Scene::duel(3.5);
+                let mut bots = brains(&[kind], seed);
+                scene.press(B, attack);
+                let inputs = (0..12).map(|_| {
+                    play(&mut scene, &mut bots);
+                    *scene.input(A)
+                });
+                inputs
+                    .map(|input| Input {
+                        stick: Default::default(),
+                        ..input
+                    })
+                    .collect()
+            };
+            assert_eq!(inputs(AttackKind::Side), inputs(AttackKind::Roll));
+            assert_eq!(inputs(AttackKind::Side), inputs(AttackKind::Vertical));
+        }
+    }
+}
+
+#[test]
+fn a_fresh_brain_at_any_tick_presses_nothing_by_accident_and_finishes_the_match() {
+    let mut scene = Scene::in_round(2, Settings::default());
+    for generation in 0.. {
+        let mut bots = brains(&[BotKind::Medium; 2], generation);
+        let earlier = scene.input(A).presses;
+        let mut dummy = Bot::new(BotKind::Dummy, generation);
+        assert_eq!(dummy.input(&scene.state, A).presses, earlier);
+        (0..331).for_each(|_| play(&mut scene, &mut bots));
+        if !scene.state.phase.in_match() {
+            break;
+        }
+    }
+    assert!(matches!(
+        scene.state.phase,
+        Phase::Results { winner: Some(_) }
+    ));
+    assert!(scene.hits().len() >= 5);
+}
+
+#[test]
+fn bots_seldom_fall_by_themselves_even_in_a_crowd_round_the_pit() {
+    let kinds = [STRENGTHS; 3].concat();
+    for (players, mode) in [(2, Mode::Rounds), (8, Mode::Rounds), (8, Mode::Brawl)] {
+        let settings = Settings {
+            mode,
+            pit: true,
+            rounds_to_win: 5,
+        };
+        let scene = play_match(&kinds[1..=players], settings, 3);
+        let killers = scene.events.iter().filter_map(|kind| match kind {
+            EventKind::Death { killer, .. } => Some(killer.is_some()),
+            _ => None,
+        });
+        let (killed, fell): (Vec<bool>, Vec<bool>) = killers.partition(|killed| *killed);
+        assert!(
+            fell.len() * 5 <= killed.len(),
+            "{} fell, {} were killed",
+            fell.len(),
+            killed.len()
+        );
+    }
+}
+
+#[test]
+fn the_dummy_stands_still_and_never_strikes() {
+    let mut scene = Scene::duel(2.0);
+    let (spot, mut bots) = (scene.at(A), brains(&[BotKind::Dummy], 0));
+    (0..600).for_each(|_| play(&mut scene, &mut bots));
+    assert_eq!((scene.at(A), scene.hits()), (spot, vec![]));
+}
+
+#[test]
+fn a_drilling_dummy_repeats_its_one_attack_at_whoever_comes_near() {
+    for attack in AttackKind::ALL {
+        let mut scene = Scene::duel(12.0);
+        let mut bots = brains(&[BotKind::Drill(attack)], 0);
+        (0..200).for_each(|_| play(&mut scene, &mut bots));
+        assert!(!scene.saw(EventKind::Attack { seat: A, attack }));
+        for _ in 0..3 {
+            scene.face_off([A, B], 3.0);
+            (0..140).for_each(|_| play(&mut scene, &mut bots));
+        }
+        assert_eq!(scene.hits(), [(B, HitReason::Open(attack)); 3]);
+    }
+}

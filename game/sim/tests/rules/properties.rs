@@ -1,0 +1,254 @@
+//! Eight fighters with random inputs, in a room that is told random things.
+
+use moonspire_sim::{
+    Action, Arena, BODY_RADIUS, Bot, BotKind, Button, Command, Gait, Input, Mode, Phase, Seat,
+    Settings, State, Stick, Tuning, step,
+};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use crate::scene::{A, Scene};
+
+/// The same cases on every run. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` give others.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    proptest::test_runner::contextualize_config(ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 32,
+        ..ProptestConfig::default()
+    })
+}
+
+struct Monkey(Pcg32);
+
+impl Monkey {
+    fn new(seed: u64) -> Self {
+        Self(Pcg32::seed_from_u64(seed))
+    }
+
+    fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    fn mash(&mut self, scene: &mut Scene) {
+        for seat in Seat::ALL {
+            let nearest = scene.state.nearest_opponent(seat);
+            let way = nearest.map(|other| scene.at(other) - scene.at(seat));
+            let input: &mut Input = scene.input(seat);
+            match self.below(100) {
+                0..3 => {
+                    let gait = self.pick(&[Gait::Still, Gait::Walk, Gait::Run, Gait::Run]);
+                    input.stick = Stick::from_parts(self.below(32) as u8, gait);
+                }
+                // Left to chance alone, they would seldom meet.
+                3..6 => input.stick = Stick::new(way.unwrap_or_default(), Gait::Run),
+                6..9 => input
+                    .press(self.pick(&[Button::ALL, Button::ALL.map(|_| Button::Side)].concat())),
+                9 => input.throw_held = self.below(4) == 0,
+                10 => input.target = Seat::new(self.below(10)),
+                11..14 => input.target = nearest,
+                14 => input.absent = self.below(10) == 0,
+                _ => {}
+            }
+        }
+    }
+
+    fn meddle(&mut self, scene: &mut Scene) {
+        let (seat, number) = (self.pick(&Seat::ALL), self.below(500) as f32 / 10.0 - 25.0);
+        let settings = Settings {
+            mode: self.pick(&[Mode::Rounds, Mode::Brawl]),
+            rounds_to_win: self.below(4) as u8,
+            pit: self.below(2) == 0,
+        };
+        let join = Command::Join {
+            name: "".into(),
+            bot: None,
+        };
+        let command = self.pick(&[
+            join.clone(),
+            join,
+            Command::Leave,
+            Command::Disconnect,
+            Command::Reconnect,
+            Command::Ready(true),
+            Command::Start,
+            Command::Stop,
+            Command::Settings(settings),
+            Command::Place {
+                seat,
+                x: number,
+                z: 0.0,
+                facing: number,
+            },
+        ]);
+        scene.frame.commands.push((self.pick(&Seat::ALL), command));
+    }
+
+    /// Pushes numbers to their bounds, where the divisions by zero would be.
+    fn tune(&mut self) -> Tuning {
+        let mut tuning = Tuning::default();
+        let one_in = self.pick(&[1, 3, 10]);
+        for knob in tuning.knobs() {
+            if self.below(one_in) == 0 {
+                let value = self.pick(&[knob.least, knob.most, knob.least.midpoint(knob.most)]);
+                tuning.set(&knob.name, value).unwrap();
+            }
+        }
+        tuning
+    }
+}
+
+fn check(state: &State) {
+    assert_eq!(state.validate(), Ok(()));
+    for (seat, fighter) in state.seated_fighters() {
+        for pillar in state.arena.pillars() {
+            let gap = fighter.position.with_y(0.0).distance(pillar);
+            assert!(
+                gap > Arena::PILLAR_RADIUS + BODY_RADIUS - 0.001,
+                "{seat:?} is in a pillar"
+            );
+        }
+        let longest_ticks = match fighter.action {
+            Action::Falling => Some(330),
+            action => action.duration_ticks(&state.tuning),
+        };
+        let is_stuck = longest_ticks.is_some_and(|ticks| fighter.action_ticks > ticks);
+        assert!(!is_stuck, "{seat:?} is stuck: {fighter:?}");
+        let is_afloat = state.arena.footing(fighter.position) <= 0.0 && fighter.position.y <= 0.0;
+        assert!(!is_afloat || fighter.action == Action::Falling);
+    }
+    let unarmed = state
+        .seated_fighters()
+        .filter(|(_, one)| !one.armed)
+        .count();
+    assert!(
+        state.swords.iter().flatten().count() >= unarmed,
+        "a sword is lost"
+    );
+}
+
+fn check_nobody_overlaps(state: &State) {
+    for (seat, fighter) in state.living_fighters() {
+        for (other, near) in state.living_fighters().filter(|(other, _)| *other < seat) {
+            let gap = (fighter.position - near.position).with_y(0.0).length();
+            assert!(gap > 1.8 * BODY_RADIUS, "{seat:?} is inside {other:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn every_round_ends_and_nothing_is_lost_stuck_or_inside_anything(seed: u64, pit: bool) {
+        let mut monkey = Monkey::new(seed);
+        let mut scene = Scene::in_round(8, Settings { pit, ..Settings::default() });
+        let tuning = scene.tuning().matches;
+        let crumbling_ticks = 60.0 * Arena::FULL_RADIUS / tuning.crumble_speed;
+        let longest_ticks = u32::from(tuning.crumble_after_ticks) + crumbling_ticks as u32 + 60;
+        for _ in 0..5000 {
+            monkey.mash(&mut scene);
+            scene.tick();
+            check(&scene.state);
+            check_nobody_overlaps(&scene.state);
+            prop_assert!(scene.state.phase != Phase::Round || scene.state.phase_ticks < longest_ticks);
+        }
+        prop_assert!(scene.state.round > 1 && scene.hits().len() > 4);
+    }
+
+    #[test]
+    fn every_sword_ends_where_it_can_be_fetched(seed: u64, pit: bool) {
+        let mut monkey = Monkey::new(seed);
+        let mut scene = Scene::sparring(8);
+        scene.command(A, Command::Settings(Settings { pit, ..Settings::default() }));
+        for _ in 0..1500 {
+            monkey.mash(&mut scene);
+            scene.tick();
+        }
+        scene.frame = Default::default();
+        scene.run(700u16);
+        for sword in scene.state.swords.iter().flatten() {
+            let at = sword.body.position;
+            prop_assert!(sword.body.is_at_rest(), "{sword:?}");
+            prop_assert!(scene.state.arena.footing(at) > -0.1 && (0.0..1.5).contains(&at.y));
+        }
+    }
+
+    #[test]
+    fn a_state_restored_from_its_bytes_at_any_tick_continues_bit_for_bit(seed: u64) {
+        let mut monkey = Monkey::new(seed);
+        let mut scene = Scene::sparring(8);
+        let mut bytes = scene.state.to_bytes();
+        for _ in 0..1500 {
+            monkey.mash(&mut scene);
+            if monkey.below(120) == 0 {
+                monkey.meddle(&mut scene);
+            }
+            let mut restored = State::from_bytes(&bytes).unwrap();
+            step(&mut restored, &scene.frame);
+            scene.tick();
+            check(&scene.state);
+            bytes = restored.to_bytes();
+            prop_assert!(bytes == scene.state.to_bytes());
+            if let Some(opening) = scene.state.opening() {
+                prop_assert!(State::from_opening(&opening).unwrap().to_bytes() == bytes);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn no_tuning_and_no_run_of_commands_breaks_the_state_or_a_bot(seed: u64) {
+        let mut monkey = Monkey::new(seed);
+        let mut scene = Scene::sparring(8);
+        let mut bot = Bot::new(BotKind::Hard, seed);
+        for tick in 0..900 {
+            if tick % 300 == 0 {
+                scene.state.tuning = monkey.tune().into();
+            }
+            monkey.mash(&mut scene);
+            *scene.input(A) = bot.input(&scene.state, A);
+            while monkey.below(40) == 0 {
+                monkey.meddle(&mut scene);
+            }
+            scene.tick();
+            prop_assert_eq!(scene.state.validate(), Ok(()));
+        }
+    }
+
+    #[test]
+    fn a_damaged_keyframe_is_refused_or_is_safe_to_play(seed: u64) {
+        let mut monkey = Monkey::new(seed);
+        let mut scene = Scene::sparring(8);
+        for _ in 0..200 + monkey.below(200) {
+            monkey.mash(&mut scene);
+            scene.tick();
+        }
+        let sound = scene.state.to_bytes();
+        for _ in 0..100 {
+            let mut bytes = sound.clone();
+            for _ in 0..=monkey.below(3) {
+                bytes[monkey.below(sound.len())] = monkey.below(256) as u8;
+            }
+            let Ok(state) = State::from_bytes(&bytes) else { continue };
+            scene.state = state;
+            let mut bot = Bot::new(BotKind::Medium, seed);
+            for _ in 0..12 {
+                monkey.mash(&mut scene);
+                *scene.input(A) = bot.input(&scene.state, A);
+                scene.tick();
+                prop_assert_eq!(scene.state.validate(), Ok(()));
+            }
+        }
+    }
+}

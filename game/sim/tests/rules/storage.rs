@@ -1,0 +1,98 @@
+use moonspire_sim::glam::Vec3;
+use moonspire_sim::{
+    BotKind, Event, Gait, Input, Settings, State, StateError, Stick, StickQuantiser, Tuning,
+    forward,
+};
+
+use crate::bots::{brains, play};
+use crate::scene::{A, Scene};
+
+#[test]
+fn a_duel_keyframe_is_a_few_hundred_bytes() {
+    let mut scene = Scene::in_round(2, Settings::default());
+    let mut bots = brains(&[BotKind::Medium; 2], 1);
+    // What a changed default adds is the same for every keyframe, and is no part of this budget.
+    let tuning = postcard::to_stdvec(&scene.state.tuning).unwrap().len();
+    let mut sizes = Vec::new();
+    while scene.state.phase.in_match() {
+        play(&mut scene, &mut bots);
+        sizes.push(scene.state.to_bytes().len() - tuning);
+    }
+    let mean = sizes.iter().sum::<usize>() / sizes.len();
+    assert!(mean <= 330, "{mean} bytes");
+}
+
+#[test]
+fn a_keyframe_carries_only_the_numbers_that_were_changed() {
+    let mut scene = Scene::duel(2.0);
+    let untuned = scene.state.tuning.differences().len();
+    scene.tune("side.leap_height", 3.25);
+    assert!(scene.state.tuning.differences().len() <= untuned + 1);
+    let restored = State::from_bytes(&scene.state.to_bytes()).unwrap();
+    assert_eq!(restored.tuning.side.leap_height, 3.25);
+}
+
+#[test]
+fn every_number_of_the_table_is_within_its_bounds() {
+    for knob in Tuning::default().knobs() {
+        assert!((knob.least..=knob.most).contains(&knob.value), "{knob:?}");
+    }
+}
+
+#[test]
+fn a_bad_keyframe_is_refused_with_its_cause() {
+    let mut scene = Scene::duel(2.0);
+    let bytes = scene.state.to_bytes();
+    for length in 0..bytes.len() {
+        assert_eq!(
+            State::from_bytes(&bytes[..length]),
+            Err(StateError::CutShort)
+        );
+    }
+    assert_eq!(
+        State::from_bytes(&[&bytes[..], &[0]].concat()),
+        Err(StateError::Damaged)
+    );
+    assert_eq!(
+        State::from_bytes(&[&[9], &bytes[1..]].concat()),
+        Err(StateError::OtherRules(9))
+    );
+    scene.fighter_mut(A).position.x = f32::NAN;
+    let error = State::from_bytes(&scene.state.to_bytes()).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the state holds a fighter with an impossible position or speed"
+    );
+}
+
+#[test]
+fn events_stay_for_a_while_and_then_go() {
+    let mut scene = Scene::sparring(1);
+    scene.run(Event::KEPT_TICKS - 1);
+    assert_eq!(scene.state.events.len(), 1);
+    scene.tick();
+    assert_eq!(scene.state.events, []);
+}
+
+#[test]
+fn an_input_and_its_bits_are_one_to_one() {
+    let inputs =
+        (0..1 << (Input::BITS + 1)).filter_map(|bits| Some((bits, Input::from_bits(bits)?)));
+    let count = inputs
+        .inspect(|(bits, input)| assert_eq!(input.to_bits(), *bits))
+        .count();
+    let (sticks, counters, targets) = (1 + 2 * usize::from(Stick::DIRECTIONS), 256, 9);
+    assert_eq!(count, sticks * 2 * counters * targets * 2);
+}
+
+#[test]
+fn a_trembling_stick_changes_at_most_ten_times_a_second_yet_starts_and_stops_at_once() {
+    let mut quantiser = StickQuantiser::default();
+    let mut sticks: Vec<Stick> = (0..600)
+        .map(|tick| quantiser.quantise(forward(if tick % 2 == 0 { 0.0 } else { 0.3 })))
+        .collect();
+    assert_eq!(sticks[0].gait(), Gait::Run);
+    sticks.dedup();
+    assert!(sticks.len() <= 100);
+    assert_eq!(quantiser.quantise(Vec3::ZERO), Stick::STILL);
+}
