@@ -3,6 +3,8 @@
 //! Shared by the `moonspire` program, the task runner and the tests. The game never depends on it.
 
 pub mod balance;
+pub mod bench;
 pub mod netbench;
 pub mod netsim;
 pub mod replay;
+pub mod room;

@@ -5,6 +5,7 @@
 
 mod client;
 mod confirmed;
+pub mod drill;
 pub mod game;
 pub mod recording;
 mod rollback;
@@ -22,7 +23,7 @@ use moonspire_sim::State;
 
 pub use client::LocalInput;
 pub use confirmed::{Checksums, Confirmed, FrameConfirmed, StateInstalled};
-pub use rollback::{Snapshots, carry_out};
+pub use rollback::Snapshots;
 pub use rules::Predicted;
 pub use sync_test::{Mismatch, SyncTest, SyncTestRun};
 

@@ -9,7 +9,7 @@ use bevy_ggrs::{
     GgrsSnapshots, LoadWorld, RollbackFrameCount, RollbackOrdered, SaveWorld, SnapshotPlugin,
 };
 use moonspire_net::{SNAPSHOT_DEPTH, Tick};
-use moonspire_sim::State;
+use moonspire_sim::{Frame, State};
 
 use crate::game::{Request, sim_frame};
 use crate::rules::{self, NextFrame, Predicted};
@@ -64,25 +64,29 @@ pub(crate) fn simulate(world: &mut World, mut started: Local<bool>) {
     }
 }
 
-/// Public so that a benchmark can time a rollback of a depth that it chooses.
-#[doc(hidden)]
-pub fn carry_out(world: &mut World, request: Request) {
+pub(crate) fn save(world: &mut World, tick: Tick) {
+    world.insert_resource(frame_count(tick));
+    world.run_schedule(SaveWorld);
+}
+
+pub(crate) fn load(world: &mut World, tick: Tick) {
+    world.insert_resource(frame_count(tick));
+    if kept(world, tick).is_some() {
+        world.run_schedule(LoadWorld);
+    }
+}
+
+pub(crate) fn advance(world: &mut World, tick: Tick, frame: Frame) {
+    world.insert_resource(frame_count(tick));
+    world.resource_mut::<NextFrame>().0 = frame;
+    world.run_schedule(AdvanceWorld);
+}
+
+fn carry_out(world: &mut World, request: Request) {
     match request {
-        Request::Save { tick } => {
-            world.insert_resource(frame_count(tick));
-            world.run_schedule(SaveWorld);
-        }
-        Request::Load { tick } => {
-            world.insert_resource(frame_count(tick));
-            if kept(world, tick).is_some() {
-                world.run_schedule(LoadWorld);
-            }
-        }
-        Request::Advance { tick, frame } => {
-            world.insert_resource(frame_count(tick));
-            world.resource_mut::<NextFrame>().0 = sim_frame(&frame);
-            world.run_schedule(AdvanceWorld);
-        }
+        Request::Save { tick } => save(world, tick),
+        Request::Load { tick } => load(world, tick),
+        Request::Advance { tick, frame } => advance(world, tick, sim_frame(&frame)),
         Request::Confirm { tick, frame } => {
             if let Some(state) = kept(world, tick) {
                 confirmed::confirm(world, tick, state, sim_frame(&frame));

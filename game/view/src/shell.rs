@@ -1,5 +1,6 @@
 //! The seam between the Bevy app and the page around it.
 
+mod bench;
 mod bridge;
 #[cfg(target_arch = "wasm32")]
 mod exports;
@@ -14,6 +15,6 @@ pub use options::{Options, StartError};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Outbox>()
-        .add_plugins(presence::plugin)
+        .add_plugins((presence::plugin, bench::plugin))
         .on_call("status", status::status);
 }

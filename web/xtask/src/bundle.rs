@@ -11,6 +11,8 @@ use anyhow::{Context, Result};
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{self, command};
 
+pub use layout::{Files, read_tree};
+
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// Build it as it ships: as small as it gets, and precompressed. Takes minutes

@@ -33,7 +33,8 @@ pub fn run(args: Args) -> Result<()> {
 
     eprintln!("Building the program");
     shell::run(
-        command("cargo build --release --package moonspire").env("MOONSPIRE_PAGE_DIR", page),
+        command("cargo build --release --workspace --bin moonspire")
+            .env("MOONSPIRE_PAGE_DIR", page),
     )?;
     let file = format!("moonspire{EXE_SUFFIX}");
     let program = out.join(&file);

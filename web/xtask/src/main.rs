@@ -1,6 +1,7 @@
 //! `cargo xtask`: the one entry point for people and CI.
 
 mod balance;
+mod bench;
 mod bundle;
 mod determinism;
 mod dist;
@@ -9,6 +10,7 @@ mod play;
 mod setup;
 mod shell;
 mod shots;
+mod size;
 mod test;
 
 use std::process::ExitCode;
@@ -30,6 +32,8 @@ enum Task {
     Determinism(determinism::Args),
     /// Play bot tournaments and print how the strengths and strategies fare
     Balance(balance::Args),
+    /// Measure size, speed and memory, and print the tables of the docs
+    Bench(bench::Args),
     /// Render fixed scenes to pictures
     Shots(shots::Args),
     /// Run the slow tests across NATs and proxies, in network namespaces
@@ -44,6 +48,7 @@ fn main() -> ExitCode {
         Task::Bundle(args) => bundle::run(args),
         Task::Determinism(args) => determinism::run(args),
         Task::Balance(args) => balance::run(args),
+        Task::Bench(args) => bench::run(args),
         Task::Shots(args) => shots::run(args),
         Task::Networks(args) => networks::run(args),
     };

@@ -10,7 +10,7 @@ use clap::{Parser, ValueEnum};
 
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{self, command};
-use crate::{bundle, determinism};
+use crate::{bundle, determinism, size};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -91,6 +91,9 @@ fn browser(release: bool) -> Result<()> {
         release,
         ..Default::default()
     })?;
+    if release {
+        size::check(&page)?;
+    }
     shell::build_program("moonspire")?;
     node_tests(Path::new("tests/browser"), &page)
 }

@@ -110,7 +110,7 @@ pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
         .collect()
 }
 
-fn read_tree(dir: &Path) -> Result<Files> {
+pub fn read_tree(dir: &Path) -> Result<Files> {
     let mut files = Files::new();
     for entry in fs::read_dir(dir).with_context(|| format!("cannot read {}", dir.display()))? {
         let entry = entry?;

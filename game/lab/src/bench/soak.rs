@@ -1,0 +1,78 @@
+//! Half an hour of eight peers, who come and go, on a poor network and a virtual clock.
+
+use std::time::Duration;
+
+use moonspire_peer::transport::Shaping;
+use moonspire_peer::{Confirmed, Net};
+use moonspire_sim::{BotKind, Command, MAX_FIGHTERS};
+
+use crate::room::Room;
+
+const MINUTES: u32 = 30;
+const REPORT_EVERY_MINUTES: u32 = 5;
+/// Past the five seconds after which a silent peer is dropped.
+const ABSENCE: Duration = Duration::from_secs(8);
+
+pub fn report() -> String {
+    let mut room = Room::default();
+    // Both ends shape, so this is a 100 ms round trip with about 2% lost each way.
+    room.shaping = Shaping {
+        lag_ms: 50.0,
+        jitter_ms: 10.0,
+        loss_percent: 1.0,
+    };
+    for _ in 0..MAX_FIGHTERS {
+        let peer = room.enter("", None);
+        room.play_by_bot(peer, BotKind::Medium);
+    }
+    let mut table = String::from(
+        "| Minute | Changes of host | Matches | Desyncs | Resident memory, all eight |\n\
+         | --- | --- | --- | --- | --- |\n",
+    );
+    let mut departed_desyncs = 0;
+    for minute in 1..=MINUTES {
+        room.run_for(Duration::from_secs(60) - 2 * ABSENCE);
+        let host = room.hosts()[0];
+        let net = room.read::<Net>(host);
+        let secret = net.secret_to_keep();
+        departed_desyncs += net.counters().desyncs;
+        if minute % 2 == 0 {
+            room.close(host);
+        } else {
+            room.kill(host);
+        }
+        room.run_for(ABSENCE);
+        room.hang_up(host);
+        // One in three is a stranger, who takes over the waiting seat.
+        let peer = room.enter("", Some(secret).filter(|_| minute % 3 != 0));
+        room.play_by_bot(peer, BotKind::Medium);
+        room.run_for(ABSENCE);
+
+        let host = room.hosts()[0];
+        if !room.read::<Confirmed>(host).phase.in_match() {
+            let started = room.net(host).send_command(Command::Start);
+            started.expect("the host may start a match");
+        }
+        if minute % REPORT_EVERY_MINUTES == 0 {
+            let desyncs = |peer| room.read::<Net>(peer).counters().desyncs;
+            table += &format!(
+                "| {minute} | {} | {} | {} | {} |\n",
+                room.read::<Net>(host).term().number - 1,
+                room.read::<Confirmed>(host).match_number,
+                departed_desyncs + room.peers().into_iter().map(desyncs).sum::<u64>(),
+                resident_megabytes().map_or("unknown".into(), |size| format!("{size:.1} MB")),
+            );
+        }
+    }
+    table
+}
+
+/// Known on Linux only.
+fn resident_megabytes() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))?;
+    let kibibytes: f64 = line.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
+}

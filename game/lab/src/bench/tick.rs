@@ -1,0 +1,85 @@
+//! What one tick of eight fighters costs, beside a bare rapier3d world of the same swords.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use moonspire_peer::drill::{Bodies, Drill};
+use moonspire_sim::glam::Vec3;
+use moonspire_sim::{BLADE_LENGTH, State, TICK_SECONDS, step};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape};
+
+const REPEATS: usize = 300;
+
+/// The time of each tick of a drill, in microseconds.
+type Costs = [f64; Drill::TICKS];
+
+pub fn report() -> String {
+    let game = |drill: &Drill| {
+        let play = |state: &mut State, tick: usize| step(state, &drill.frames[tick]);
+        costs(|| drill.start.clone(), play)
+    };
+    let flying = Drill::new(Bodies::Flying);
+    let bare = costs(|| bare_world(&flying.start), |world, _| world.step());
+    let rows = [
+        (
+            "Eight fighters, bodies at rest",
+            game(&Drill::new(Bodies::AtRest)),
+        ),
+        (
+            "Eight fighters; eight swords fly, land and bounce",
+            game(&flying),
+        ),
+        ("Those swords alone, in a kept rapier3d world", bare),
+    ];
+    let mean = |costs: &Costs| costs.iter().sum::<f64>() / costs.len() as f64;
+    let worst = |costs: &Costs| costs.iter().copied().fold(0.0, f64::max);
+    let mut table = String::from(
+        "| One tick | Mean | To bare | Dearest tick | To bare |\n| --- | --- | --- | --- | --- |\n",
+    );
+    for (name, costs) in &rows {
+        table += &format!(
+            "| {name} | {:.1} µs | {:.2} | {:.1} µs | {:.2} |\n",
+            mean(costs),
+            mean(costs) / mean(&bare),
+            worst(costs),
+            worst(costs) / worst(&bare),
+        );
+    }
+    table
+}
+
+/// The median of each tick over many runs, which leaves out whatever else the machine did.
+fn costs<T>(start: impl Fn() -> T, play: impl Fn(&mut T, usize)) -> Costs {
+    let run = |_| -> Costs {
+        let mut subject = start();
+        std::array::from_fn(|tick| {
+            let began = Instant::now();
+            play(black_box(&mut subject), tick);
+            began.elapsed().as_secs_f64() * 1e6
+        })
+    };
+    let runs: Vec<Costs> = (0..REPEATS).map(run).collect();
+    std::array::from_fn(|tick| {
+        let mut times: Vec<f64> = runs.iter().map(|run| run[tick]).collect();
+        *times.select_nth_unstable_by(REPEATS / 2, f64::total_cmp).1
+    })
+}
+
+/// The state's swords over an endless floor, with rapier3d's own settings.
+fn bare_world(state: &State) -> PhysicsWorld {
+    let mut world = PhysicsWorld::new();
+    world.gravity = Vec3::NEG_Y * state.tuning.movement.gravity;
+    world.integration_parameters.dt = TICK_SECONDS;
+    world
+        .colliders
+        .insert(ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)));
+    for sword in state.swords.iter().flatten() {
+        let body = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(sword.body.position, sword.body.rotation))
+            .linvel(sword.body.velocity())
+            .angvel(Drill::spin_of(sword.body.position));
+        let blade = ColliderBuilder::cuboid(0.11, BLADE_LENGTH / 2.0, 0.03).restitution(0.7);
+        world.insert(body, blade);
+    }
+    world
+}

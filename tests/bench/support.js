@@ -1,0 +1,29 @@
+// What the benchmarks share. They borrow the browser tests' servers, browsers and namespace.
+
+export * from "../browser/support/index.js";
+export { hostOf } from "../browser/support/fight.js";
+
+/** Runs `measure` with a stand-in for a test's context, and ends what it started. */
+export async function benchmark(measure) {
+  const endings = [];
+  try {
+    await measure({ after: (ending) => endings.push(ending) });
+  } finally {
+    for (const ending of endings.reverse()) await ending();
+  }
+}
+
+export function printTable(heads, rows) {
+  const lines = [heads, heads.map(() => "---"), ...rows];
+  console.log(lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n") + "\n");
+}
+
+/** The value that `share` of `values` do not exceed. */
+export function quantile(values, share) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.max(0, Math.ceil(share * sorted.length) - 1)];
+}
+
+export const median = (values) => quantile(values, 0.5);
+
+export const ms = (value) => `${value < 10 ? value.toFixed(2) : Math.round(value)} ms`;

@@ -1,0 +1,81 @@
+//! Prints the figures of the docs as Markdown, all from release builds.
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::shell::{self, command};
+use crate::{bundle, setup, size};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+    /// How long the soak in real browsers runs
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=600))]
+    soak_minutes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Part {
+    /// The download
+    Size,
+    /// One tick of the rules, beside bare rapier3d
+    Tick,
+    /// The netcode beside a ggrs P2PSession
+    Net,
+    /// Replay sizes, seeking and verifying
+    Replay,
+    /// Half an hour of eight native peers, in virtual time
+    Soak,
+    /// The time to a first move, and what a second visit fetches
+    Load,
+    /// Rollbacks in wasm
+    Rollback,
+    /// The main thread's work, and the software renderer beside a bare scene
+    Frames,
+    /// Changes of host in Chromium
+    Migration,
+    /// Eight real pages, in real time
+    BrowserSoak,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let parts = if args.parts.is_empty() {
+        Part::value_variants()
+    } else {
+        &args.parts
+    };
+    let release = bundle::Args {
+        release: true,
+        ..Default::default()
+    };
+    let mut built_page = None;
+    for part in parts {
+        let value = part.to_possible_value().unwrap_or_default();
+        let name = value.get_name();
+        if matches!(part, Part::Tick | Part::Net | Part::Replay | Part::Soak) {
+            println!("\n## {name}\n");
+            shell::run(command("cargo run --quiet --release --bin moonspire-bench").arg(name))?;
+            continue;
+        }
+        let page = match &built_page {
+            Some(page) => page,
+            None => &*built_page.insert(bundle::build(&release)?),
+        };
+        println!("\n## {name}\n");
+        if *part == Part::Size {
+            print!("{}", size::report(page)?);
+            continue;
+        }
+        setup::node_packages()?;
+        setup::browsers()?;
+        shell::build_program("moonspire")?;
+        shell::run(
+            command("node")
+                .arg(format!("tests/bench/{name}.js"))
+                .env("MOONSPIRE_PAGE", page)
+                .env("SOAK_MINUTES", args.soak_minutes.to_string()),
+        )?;
+    }
+    Ok(())
+}
