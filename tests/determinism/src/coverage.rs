@@ -1,0 +1,130 @@
+//! Finds what the rules can do that no reference shows.
+//!
+//! The lists come from the rules' own enums, so a new move is missed until a scene has it.
+
+use std::collections::BTreeSet;
+
+use moonspire_replay::Replay;
+use moonspire_sim::{
+    Action, AttackKind, Command, EventKind, Gait, HitReason, Lying, Mode, Phase, Thing, step,
+};
+use serde::de::{self, DeserializeOwned, Visitor};
+use serde::{Deserializer, Serialize, forward_to_deserialize_any};
+use serde_json::Value;
+
+pub fn missing<'a>(replays: impl Iterator<Item = &'a Replay>) -> Vec<String> {
+    let mut wanted: BTreeSet<String> = [
+        variants::<Action>(),
+        variants::<Command>(),
+        variants::<EventKind>(),
+        variants::<Gait>(),
+        variants::<HitReason>(),
+        variants::<Lying>(),
+        variants::<Mode>(),
+        variants::<Phase>(),
+        variants::<Thing>(),
+        AttackKind::ALL
+            .map(|attack| format!("{:?}", HitReason::Counter(attack)))
+            .into(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
+    for replay in replays {
+        let mut state = replay.start().clone();
+        for tick in 1..=replay.ticks() {
+            let frame = replay.frame(tick);
+            step(&mut state, &frame);
+            let mut shown = vec![variant(&state.phase), variant(&state.settings.mode)];
+            shown.extend(frame.commands.iter().map(|(_, command)| variant(command)));
+            for (seat, fighter) in state.seated_fighters() {
+                shown.extend([
+                    variant(&fighter.action),
+                    variant(&frame.inputs[seat].stick.gait()),
+                ]);
+                if let Action::Down { lying, .. } = fighter.action {
+                    shown.push(variant(&lying));
+                }
+            }
+            for event in state.new_events() {
+                shown.push(variant(&event.kind));
+                match event.kind {
+                    EventKind::Hit { reason, .. } => {
+                        shown.extend([variant(&reason), format!("{reason:?}")])
+                    }
+                    EventKind::Bounce { thing } => shown.push(variant(&thing)),
+                    _ => {}
+                }
+            }
+            wanted.retain(|name| !shown.contains(name));
+        }
+    }
+    wanted.into_iter().collect()
+}
+
+fn qualified<T>(variant: &str) -> String {
+    let path = std::any::type_name::<T>();
+    format!("{}::{variant}", path.rsplit("::").next().unwrap_or(path))
+}
+
+fn variant<T: Serialize>(value: &T) -> String {
+    match serde_json::to_value(value).expect("the rules' types are plain data") {
+        Value::String(name) => qualified::<T>(&name),
+        Value::Object(fields) => fields.keys().map(|name| qualified::<T>(name)).collect(),
+        other => unreachable!("{other} is no enum"),
+    }
+}
+
+fn variants<T: DeserializeOwned>() -> Vec<String> {
+    let mut names: &[&str] = &[];
+    let _ = T::deserialize(VariantNames(&mut names));
+    names.iter().map(|name| qualified::<T>(name)).collect()
+}
+
+/// Reads nothing, and notes the variants that an enum offers to read.
+struct VariantNames<'a>(&'a mut &'static [&'static str]);
+
+impl<'de> Deserializer<'de> for VariantNames<'_> {
+    type Error = de::value::Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+        Err(de::Error::custom("only names are wanted"))
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
+        *self.0 = names;
+        self.deserialize_any(visitor)
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenes;
+
+    #[test]
+    fn the_scenes_show_everything_that_the_rules_can_do() {
+        assert_eq!(
+            missing(scenes::all().iter().map(|(_, replay)| replay)),
+            [""; 0]
+        );
+    }
+
+    #[test]
+    fn what_a_replay_lacks_is_named() {
+        let missing = missing([scenes::duel()].iter());
+        assert!(
+            missing.contains(&"Mode::brawl".into()) && !missing.contains(&"Mode::rounds".into())
+        );
+    }
+}
