@@ -8,6 +8,8 @@ pub mod camera;
 pub mod connect;
 pub mod controls;
 pub mod debug;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod effects;
 pub mod figure;
 pub mod hud;
 pub mod lesson;

@@ -1,0 +1,121 @@
+//! The effects that belong to the place, and follow from the time alone.
+
+use std::f32::consts::PI;
+
+use moonspire_sim::glam::{Vec2, Vec3};
+use moonspire_sim::{Arena, forward};
+
+use super::emission::{DUST, GRIT};
+use super::{Shape, Sprite, Sprites};
+use crate::render::{Chance, rgb};
+
+const FIRE_GLOW: Vec3 = rgb(0xB4540E);
+const EMBER: Vec3 = rgb(0xFF8A24);
+const MIST: Vec3 = rgb(0x5A7BA6);
+
+pub struct Scenic<'a> {
+    pub seconds: f32,
+    pub wind: Vec2,
+    /// Whether to add what a slow device can do without.
+    pub lavish: bool,
+    pub sprites: &'a mut Sprites,
+}
+
+impl Scenic<'_> {
+    pub fn torch(&mut self, index: usize, foot: Vec3, strength: f32) {
+        let size = strength.min(1.0).sqrt() * 0.42;
+        let flame = Sprite::new(foot + Vec3::Y * size * 1.45, size, Vec3::ONE, 0.0);
+        let lean = (Vec3::Y + self.downwind() * 0.015) * size * 0.7;
+        self.sprites.add(
+            Shape::Flame,
+            flame.stretched(lean).seeded(index as f32 * 0.083),
+        );
+        let reach = if self.lavish { 2.5 } else { 1.5 };
+        let glow = Sprite::new(foot + Vec3::Y * 0.4, reach, FIRE_GLOW * strength * 0.8, 0.0);
+        self.sprites.add(Shape::Glow, glow);
+        for ember in 0..if self.lavish { 5 } else { 0 } {
+            let (age, mut chance) = self.cycle(index * 8 + ember, 1.9);
+            let flutter = forward(chance.about(PI) + age * 5.0) * 0.3 * age;
+            let rise = Vec3::Y * (0.4 + age * chance.between(1.0, 2.2));
+            let place = foot + rise + flutter + self.downwind() * age * age * 0.25;
+            self.sprites.add(
+                Shape::Spark,
+                Sprite::new(place, 0.045 * strength, EMBER, age),
+            );
+        }
+    }
+
+    /// Banks of mist that drift about the tower's shaft, far below.
+    pub fn mist(&mut self) {
+        for bank in 0..if self.lavish { 9 } else { 0 } {
+            let (age, mut chance) = self.cycle(200 + bank, 70.0);
+            let around = forward(bank as f32 * 0.7) * chance.between(38.0, 90.0);
+            let place = around + self.downwind() * (age - 0.5) * 7.0;
+            let height = Arena::SEA_LEVEL + chance.between(10.0, 26.0);
+            let faded = 1.0 - (age * PI).sin() * 0.42;
+            let mist = Sprite::new(
+                place.with_y(height),
+                chance.between(12.0, 18.0),
+                MIST,
+                faded,
+            );
+            self.sprites.add(
+                Shape::Mist,
+                mist.stretched(self.downwind() * 3.5).seeded(chance.unit()),
+            );
+        }
+    }
+
+    /// Dust and grit all round a rim that is giving way.
+    pub fn crumbling(&mut self, radius: f32) {
+        for index in 0..if self.lavish { 70 } else { 24 } {
+            let (age, mut chance) = self.cycle(300 + index, 1.4);
+            let out = forward(chance.about(PI));
+            let edge = out * (radius + 0.5 + age * 0.9);
+            let size = chance.between(0.3, 0.6) * (0.4 + age.sqrt());
+            let puff = Sprite::new(edge + Vec3::Y * (age * 0.7 - 0.3), size, DUST * 0.72, age);
+            self.sprites.add(Shape::Puff, puff.seeded(chance.unit()));
+            let thrown = edge + out * age + Vec3::Y * (age * 4.0 - age * age * 10.0);
+            let pebble = Sprite::new(thrown, chance.between(0.06, 0.14), GRIT, age);
+            self.sprites
+                .add(Shape::Pebble, pebble.seeded(chance.unit()));
+            let ember = (out * radius).rotate_y(chance.about(0.3)) + Vec3::Y * age * 1.8;
+            self.sprites
+                .add(Shape::Spark, Sprite::new(ember, 0.05, EMBER, age));
+        }
+    }
+
+    /// A soft spot on the floor under something, which shrinks and fades as that rises.
+    pub fn drop_shadow(&mut self, centre: Vec3, radius: f32, faded: f32) {
+        if centre.y > -0.2 {
+            let high = ((centre.y - 1.0) / 5.0).clamp(0.0, 0.7);
+            let spot = Sprite::new(
+                centre.with_y(0.0),
+                radius * (1.0 - high * 0.6),
+                Vec3::ZERO,
+                high.max(faded),
+            );
+            self.sprites.add(Shape::Shadow, spot);
+        }
+    }
+
+    /// Marks a sword that lies free, so that it can be found on the dark floor.
+    pub fn beckon(&mut self, sword: Vec3) {
+        let age = (self.seconds * 0.8).fract();
+        let ring = Sprite::new(sword.with_y(0.0), 0.5 + age * 0.6, DUST, age);
+        self.sprites.add(Shape::Ring, ring);
+    }
+
+    fn downwind(&self) -> Vec3 {
+        Vec3::new(self.wind.x, 0.0, self.wind.y)
+    }
+
+    /// The age, from 0 to 1, of a particle that is reborn every `seconds`, and this life's chances.
+    fn cycle(&self, particle: usize, seconds: f32) -> (f32, Chance) {
+        let lives = self.seconds / seconds + Chance::new(particle as u32).unit();
+        (
+            lives.fract(),
+            Chance::new((lives as u32).wrapping_mul(1009) ^ (particle as u32) << 20),
+        )
+    }
+}

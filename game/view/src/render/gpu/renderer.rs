@@ -1,0 +1,294 @@
+//! All that belongs to one graphics context. When the context is lost, a new one of these is made.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+
+use bevy::platform::time::Instant;
+use bevy::prelude::{Resource, World};
+use bevy::render::renderer::{RenderDevice, RenderQueue, WgpuWrapper};
+use bevy::tasks::futures::now_or_never;
+use moonspire_sim::glam::UVec2;
+
+use super::buffers::Buffers;
+use super::materials::Material;
+use super::passes::{self, DrawList};
+use super::pipelines::Pipelines;
+use super::textures::{self, COLOUR_FORMAT, Targets, Textures};
+use crate::camera::View;
+use crate::figure::Figures;
+use crate::overlay::Overlay;
+use crate::render::picture::Picture;
+use crate::render::quality::{Governor, Quality};
+use crate::render::status::{Health, Readiness, Status};
+use crate::shell::Outbox;
+
+/// How long each frame may spend compiling behind the loading bar, before it lets the bar move.
+const WARMING_MS: u128 = 50;
+const SKY: wgpu::Color = wgpu::Color {
+    r: 0.03,
+    g: 0.1,
+    b: 0.18,
+    a: 1.0,
+};
+
+#[derive(Resource)]
+pub struct Renderer {
+    surface: wgpu::Surface<'static>,
+    device: RenderDevice,
+    queue: RenderQueue,
+    buffers: Buffers,
+    textures: Textures,
+    /// Plain, then fine.
+    pipelines: [Pipelines; 2],
+    targets: Option<Targets>,
+    draws: DrawList,
+    /// `None` until some quality's materials are compiled.
+    quality: Option<Quality>,
+    /// Set once the GPU has finished a whole picture.
+    has_drawn: Arc<AtomicBool>,
+    /// What the shadow map shows, while nothing that moves is in it.
+    still_shadows: Option<([f32; 16], [f32; 4])>,
+    bare: bool,
+}
+
+impl Renderer {
+    pub fn new(
+        canvas: web_sys::HtmlCanvasElement,
+        main: &World,
+        bare: bool,
+    ) -> Result<Self, String> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends: wgpu::Backends::GL,
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        });
+        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas));
+        let surface = surface.map_err(|error| error.to_string())?;
+        let options = wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
+        let adapter = at_once(instance.request_adapter(&options))?;
+        // Asking for no more than every WebGL2 device has keeps the game within it.
+        let limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let request = wgpu::DeviceDescriptor {
+            required_limits: limits,
+            ..Default::default()
+        };
+        let (device, queue) = at_once(adapter.request_device(&request))?;
+        device.on_uncaptured_error(Arc::new(log_the_first_few));
+
+        let buffers = Buffers::new(&device, &main.resource::<Figures>().meshes);
+        let materials = || {
+            if bare {
+                vec![Material::Bare]
+            } else {
+                Material::of_the_game().collect()
+            }
+        };
+        Ok(Self {
+            surface,
+            textures: Textures::new(&device, &queue, &buffers),
+            buffers,
+            device: device.into(),
+            queue: RenderQueue(Arc::new(WgpuWrapper::new(queue))),
+            pipelines: [false, true].map(|fine| Pipelines::new(fine, materials())),
+            targets: None,
+            draws: DrawList::default(),
+            quality: None,
+            has_drawn: Arc::default(),
+            still_shadows: None,
+            bare,
+        })
+    }
+
+    /// Takes this frame's picture from the main world, and leaves an account of it there.
+    pub fn extract(&mut self, main: &mut World) {
+        self.draws.clear();
+        let wanted = if self.bare {
+            Quality::Low
+        } else {
+            main.resource::<Governor>().quality
+        };
+        self.compile(wanted, &mut main.resource_mut::<Outbox>());
+        let quality = self.quality.unwrap_or(wanted);
+        let device_ratio =
+            web_sys::window().map_or(1.0, |window| window.device_pixel_ratio() as f32);
+        let most_side = self.device.limits().max_texture_dimension_2d;
+        let size = match self.quality {
+            Some(_) => quality.resolution(main.resource::<View>().size, device_ratio, most_side),
+            None => UVec2::splat(16),
+        };
+        self.resize(size, quality.is_fine());
+
+        let (picture, overlay) = (main.resource::<Picture>(), main.resource::<Overlay>());
+        let mut uniforms = picture.uniforms;
+        uniforms.pixels = size.as_vec2().into();
+        self.buffers
+            .upload(&self.queue, &uniforms, picture, overlay);
+        self.textures.update_atlas(&self.queue, &overlay.atlas);
+        if self.quality.is_some() {
+            self.list_draws(picture, quality.is_fine());
+        }
+
+        let progress = self.pipelines[usize::from(quality.is_fine())].progress();
+        let state = if self.has_drawn.load(Ordering::Relaxed) {
+            Readiness::Ready
+        } else {
+            Readiness::Warming
+        };
+        *main.resource_mut::<Status>() = Status {
+            health: Health {
+                state,
+                progress,
+                error: None,
+            },
+            width: size.x,
+            height: size.y,
+            draw_calls: self.draws.calls(),
+            triangles: self.draws.triangles(),
+            pipelines: self.pipelines.iter().map(Pipelines::count).sum(),
+            quality,
+        };
+    }
+
+    /// Works toward `wanted`. During play that is one material a frame, while the old quality draws.
+    fn compile(&mut self, wanted: Quality, outbox: &mut Outbox) {
+        let pipelines = &mut self.pipelines[usize::from(wanted.is_fine())];
+        if pipelines.is_complete() {
+            self.quality = Some(wanted);
+            return;
+        }
+        let started = Instant::now();
+        while let Some(outcome) = pipelines.compile_next(self.device.wgpu_device(), &self.textures)
+        {
+            match outcome {
+                Ok(material) if self.quality.is_none() => self.draws.rehearse(material),
+                Ok(_) => {}
+                Err(error) => outbox.emit("render.shader_error", &error),
+            }
+            if self.quality.is_some() || started.elapsed().as_millis() > WARMING_MS {
+                break;
+            }
+        }
+    }
+
+    fn resize(&mut self, size: UVec2, fine: bool) {
+        if self
+            .targets
+            .as_ref()
+            .is_some_and(|old| (old.size, old.fine) == (size, fine))
+        {
+            return;
+        }
+        let configuration = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format: COLOUR_FORMAT,
+            width: size.x,
+            height: size.y,
+            present_mode: wgpu::PresentMode::Fifo,
+            desired_maximum_frame_latency: 2,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::new(),
+        };
+        self.device.configure_surface(&self.surface, &configuration);
+        self.targets = Some(Targets::new(self.device.wgpu_device(), size, fine));
+    }
+
+    fn list_draws(&mut self, picture: &Picture, fine: bool) {
+        if self.bare {
+            return self.draws.bare(&self.buffers);
+        }
+        let shadows = (!fine).then_some((picture.uniforms.world_to_shadow, picture.uniforms.rim));
+        let has_changed = shadows != self.still_shadows;
+        // Once the pillars are gone, the crumbling changes no shadow.
+        if fine || self.still_shadows.is_none() || has_changed && picture.rim.shows_pillars() {
+            self.draws.casters(&self.buffers, picture, fine);
+            self.still_shadows = shadows;
+        }
+        self.draws.world(&self.buffers, picture, fine);
+    }
+
+    pub fn draw(&mut self) {
+        let Some(targets) = &self.targets else {
+            return;
+        };
+        let (wgpu::CurrentSurfaceTexture::Success(frame)
+        | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) = self.surface.get_current_texture()
+        else {
+            self.targets = None;
+            return;
+        };
+        let pipelines = &self.pipelines[usize::from(targets.fine)];
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        if !self.draws.shadows.is_empty() {
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                depth_stencil_attachment: Some(cleared(
+                    &self.textures.shadow_map,
+                    wgpu::StoreOp::Store,
+                )),
+                ..Default::default()
+            });
+            pass.set_bind_group(0, &self.textures.casting.group, &[]);
+            passes::record(&mut pass, &self.draws.shadows, pipelines, &self.buffers);
+        }
+        let canvas = textures::view(&frame.texture);
+        let colour = wgpu::RenderPassColorAttachment {
+            view: targets.multisampled.as_ref().unwrap_or(&canvas),
+            depth_slice: None,
+            resolve_target: targets.fine.then_some(&canvas),
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(SKY),
+                store: if targets.fine {
+                    wgpu::StoreOp::Discard
+                } else {
+                    wgpu::StoreOp::Store
+                },
+            },
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(colour)],
+            depth_stencil_attachment: Some(cleared(&targets.depth, wgpu::StoreOp::Discard)),
+            ..Default::default()
+        });
+        pass.set_bind_group(0, &self.textures.shading.group, &[]);
+        passes::record(&mut pass, &self.draws.picture, pipelines, &self.buffers);
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+        if self.quality.is_some() && !self.has_drawn.load(Ordering::Relaxed) {
+            let has_drawn = self.has_drawn.clone();
+            self.queue
+                .on_submitted_work_done(move || has_drawn.store(true, Ordering::Relaxed));
+        }
+        frame.present();
+    }
+}
+
+fn cleared(
+    view: &wgpu::TextureView,
+    store: wgpu::StoreOp,
+) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    wgpu::RenderPassDepthStencilAttachment {
+        view,
+        depth_ops: Some(wgpu::Operations {
+            load: wgpu::LoadOp::Clear(1.0),
+            store,
+        }),
+        stencil_ops: None,
+    }
+}
+
+/// WebGL answers without waiting, though wgpu's interface allows for backends that do not.
+fn at_once<T, E: ToString>(request: impl Future<Output = Result<T, E>>) -> Result<T, String> {
+    now_or_never(request)
+        .ok_or("the graphics driver did not answer")?
+        .map_err(|error| error.to_string())
+}
+
+/// A fault in the drawing would otherwise end the match, or repeat on every frame.
+fn log_the_first_few(error: wgpu::Error) {
+    static LOGGED: AtomicU32 = AtomicU32::new(0);
+    if LOGGED.fetch_add(1, Ordering::Relaxed) < 8 {
+        web_sys::console::error_1(&format!("drawing failed: {error}").into());
+    }
+}

@@ -1,0 +1,230 @@
+//! Everything that one frame draws of the world, as plain data.
+
+use std::ops::Range;
+
+use bevy::prelude::{App, IntoScheduleConfigs, Res, ResMut, Resource, Time, Update};
+use bytemuck::{Pod, Zeroable};
+use moonspire_sim::glam::{Mat4, Vec3, Vec4};
+use moonspire_sim::{Arena, BLADE_LENGTH, MAX_FIGHTERS, POT_COUNT, POT_RADIUS};
+
+use super::rim::Rim;
+use super::status::Status;
+use super::studio::Studio;
+use super::uniforms::Uniforms;
+use super::{Environment, torch};
+use crate::ViewSet;
+use crate::camera::View;
+use crate::effects::{self, Effects, RibbonVertex, Scenic, Sprites};
+use crate::figure::{Figure, Figures, Look, MAX_JOINTS};
+use crate::overlay::Overlay;
+use crate::scene::Stage;
+
+/// Three rows for each joint of each fighter, and for each sword and pot. They fit the 16 KB
+/// uniform block that every WebGL2 device has.
+pub const JOINT_ROWS: usize = 3 * (MAX_FIGHTERS * (MAX_JOINTS + 2) + POT_COUNT);
+const _: () = assert!(JOINT_ROWS * 16 <= 16 * 1024);
+
+/// One fighter, sword or pot. Mirrors the end of `Vertex` in figure.wgsl.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Actor {
+    main: [f32; 4],
+    trim: [f32; 4],
+    fire: [f32; 4],
+    first_joint: u32,
+}
+
+#[derive(Resource, Default)]
+pub struct Picture {
+    pub uniforms: Uniforms,
+    pub rim: Rim,
+    /// False while the floor hides all of the tower below it.
+    pub sees_shaft: bool,
+    /// The fighters, then the swords, then the pots.
+    pub actors: Vec<Actor>,
+    /// The seat of each fighter.
+    pub seats: Vec<usize>,
+    pub swords: Range<u32>,
+    pub pots: Range<u32>,
+    pub joint_rows: Vec<[f32; 4]>,
+    pub sprites: Sprites,
+    pub trails: Vec<RibbonVertex>,
+    pub lines: Vec<RibbonVertex>,
+    /// The clock of the wind and the flames, which no pause stops.
+    seconds: f64,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Picture>()
+        .add_systems(Update, compose.in_set(ViewSet::Draw));
+}
+
+fn compose(
+    picture: ResMut<Picture>,
+    stage: Res<Stage>,
+    view: Res<View>,
+    night: Res<Environment>,
+    figures: Res<Figures>,
+    effects: Res<Effects>,
+    overlay: Res<Overlay>,
+    status: Res<Status>,
+    time: Res<Time>,
+    studio: Option<Res<Studio>>,
+) {
+    let picture = picture.into_inner();
+    picture.seconds = match studio {
+        Some(_) => stage.time_ticks() * f64::from(moonspire_sim::TICK_SECONDS),
+        None => picture.seconds + time.delta_secs_f64(),
+    };
+    picture.rim.follow(&stage);
+    picture.uniforms = Uniforms::new(&view, &night, &picture.rim, picture.seconds as f32);
+    picture.uniforms.flash = effects.flash().into();
+    picture.light_torches();
+    picture.sees_shaft = picture.rim.shows_shaft(view.eye);
+
+    let pots = pots(&stage);
+    picture.cast(&figures, &pots, night.torch_reach_m);
+    picture.sprites.clear();
+    effects.paint(&mut picture.sprites);
+    picture.dress(&figures, &pots, &night, status.quality.is_fine());
+
+    picture.trails.clear();
+    for figure in &figures.fighters {
+        picture.trails.extend(effects::ribbon(
+            &figure.trail,
+            effects::colour_of(figure.seat),
+        ));
+    }
+    picture.lines.clear();
+    for line in &overlay.lines {
+        let ends =
+            [line.from, line.to].map(|end| RibbonVertex::new(end, line.colour.0.into(), 0.0));
+        picture.lines.extend(ends);
+    }
+}
+
+/// Model to world for each pot.
+fn pots(stage: &Stage) -> Vec<Mat4> {
+    let pairs = stage.previous.pots.iter().zip(&stage.current.pots);
+    let placed = pairs.filter_map(|(before, now)| {
+        let now = now.as_ref()?;
+        // One that has been put back for a new round does not fly there.
+        let before = before
+            .filter(|before| before.position.distance(now.position) < 1.0)
+            .unwrap_or(*now);
+        Some(Mat4::from_rotation_translation(
+            before.rotation.lerp(now.rotation, stage.blend),
+            before.position.lerp(now.position, stage.blend),
+        ))
+    });
+    placed.collect()
+}
+
+impl Picture {
+    fn light_torches(&mut self) {
+        for index in 0..Arena::PILLAR_COUNT {
+            let phase = self.seconds as f32 + index as f32 * 1.7;
+            let flicker = 1.0 + (phase * 11.0).sin() * 0.03 + (phase * 6.3).sin() * 0.045;
+            let light = torch(index) + Vec3::Y * 0.3;
+            self.uniforms.torches[index] = light.extend(flicker * self.rim.torchlight()).into();
+        }
+    }
+
+    fn cast(&mut self, figures: &Figures, pots: &[Mat4], torch_reach: f32) {
+        self.actors.clear();
+        self.joint_rows.clear();
+        self.seats.clear();
+        for figure in &figures.fighters {
+            self.seats.push(figure.seat);
+            self.add_actor(Some(figure), figure.centre, &figure.joints, torch_reach);
+        }
+        let held = figures
+            .fighters
+            .iter()
+            .filter_map(|figure| Some((Some(figure), figure.sword?)));
+        let loose = figures.loose_swords.iter().map(|sword| (None, *sword));
+        for (owner, sword) in held.chain(loose) {
+            self.add_actor(owner, sword.w_axis.truncate(), &[sword], torch_reach);
+        }
+        self.swords = self.seats.len() as u32..self.actors.len() as u32;
+        for pot in pots {
+            self.add_actor(None, pot.w_axis.truncate(), &[*pot], torch_reach);
+        }
+        self.pots = self.swords.end..self.actors.len() as u32;
+    }
+
+    fn add_actor(
+        &mut self,
+        figure: Option<&Figure>,
+        centre: Vec3,
+        joints: &[Mat4],
+        torch_reach: f32,
+    ) {
+        let (main, trim) = match figure {
+            Some(figure) => {
+                let look = Look::of(figure.seat);
+                (
+                    look.main_linear().extend(figure.flash),
+                    look.trim_linear().extend(figure.dissolve),
+                )
+            }
+            None => (Vec4::new(0.5, 0.5, 0.5, 0.0), Vec4::new(0.8, 0.7, 0.4, 0.0)),
+        };
+        self.actors.push(Actor {
+            main: main.into(),
+            trim: trim.into(),
+            fire: self.firelight(centre, torch_reach).into(),
+            first_joint: self.joint_rows.len() as u32 / 3,
+        });
+        for joint in joints {
+            let rows = joint.transpose().to_cols_array_2d();
+            self.joint_rows.extend(&rows[..3]);
+        }
+    }
+
+    /// The way to the fire that lights a point, and its strength there.
+    fn firelight(&self, point: Vec3, torch_reach: f32) -> Vec4 {
+        let torches = self
+            .uniforms
+            .torches
+            .iter()
+            .map(|torch| (torch, torch_reach));
+        let pull = |(light, reach): (&[f32; 4], f32)| {
+            let offset = Vec3::from_slice(light) - point;
+            offset.normalize_or_zero() * (1.0 - offset.length() / reach).max(0.0) * light[3] * 1.3
+        };
+        let sum: Vec3 = torches.chain([(&self.uniforms.flash, 5.0)]).map(pull).sum();
+        sum.normalize_or(Vec3::Y).extend(sum.length())
+    }
+
+    fn dress(&mut self, figures: &Figures, pots: &[Mat4], night: &Environment, lavish: bool) {
+        let mut scenic = Scenic {
+            seconds: self.seconds as f32,
+            wind: night.wind,
+            lavish,
+            sprites: &mut self.sprites,
+        };
+        for (index, [.., strength]) in self.uniforms.torches.into_iter().enumerate() {
+            if strength > 0.0 {
+                scenic.torch(index, torch(index), strength);
+            }
+        }
+        scenic.mist();
+        if self.rim.is_crumbling() {
+            scenic.crumbling(self.rim.radius);
+        }
+        for figure in &figures.fighters {
+            scenic.drop_shadow(figure.centre, 0.66, figure.dissolve);
+        }
+        for pot in pots {
+            scenic.drop_shadow(pot.w_axis.truncate(), POT_RADIUS * 1.4, 0.0);
+        }
+        for sword in &figures.loose_swords {
+            let middle = sword.transform_point3(Vec3::Y * BLADE_LENGTH / 2.0);
+            scenic.drop_shadow(middle, 0.4, 0.5);
+            if middle.y.abs() < 0.3 {
+                scenic.beckon(middle);
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+// Fighters, swords and pots: skinned, toon-lit and outlined. A rigid thing has one joint.
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) outline: vec3f,
+    @location(3) colour: vec3f,
+    @location(4) paint: vec4f,
+    @location(5) joints: vec4u,
+    @location(6) weights: vec4f,
+    // From here on, `Actor` in picture.rs. The main colour and the flash of a hit:
+    @location(7) main: vec4f,
+    // The trim colour, and how far it has dissolved.
+    @location(8) trim: vec4f,
+    // The way to the nearest fire, and its strength here.
+    @location(9) fire: vec4f,
+    @location(10) first_joint: u32,
+}
+
+fn skin(in: Vertex) -> mat3x4f {
+    let rows = (in.joints + in.first_joint) * 3u;
+    var sum = mat3x4f(joints[rows.x], joints[rows.x + 1u], joints[rows.x + 2u]) * in.weights.x
+        + mat3x4f(joints[rows.y], joints[rows.y + 1u], joints[rows.y + 2u]) * in.weights.y;
+    sum += mat3x4f(joints[rows.z], joints[rows.z + 1u], joints[rows.z + 2u]) * in.weights.z
+        + mat3x4f(joints[rows.w], joints[rows.w + 1u], joints[rows.w + 2u]) * in.weights.w;
+    return sum;
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    // The normal, and how much the surface shines.
+    @location(0) normal: vec4f,
+    // The colour, and how much it glows.
+    @location(1) albedo: vec4f,
+    // The way to the eye, and the flash of a hit.
+    @location(2) to_eye: vec4f,
+    @location(3) fire: vec4f,
+    // Its place in the shadow map, and how much of it is left.
+    @location(4) shadow: vec4f,
+}
+
+// Above 0 where a dissolving figure is still there. It goes from the top down, in tatters.
+fn remains(in: Vertex) -> f32 {
+    let tatters = sin(in.position.x * 23.0 + in.position.y * 9.0) * sin(in.position.z * 19.0 - in.position.y * 13.0);
+    return select(1.0, 1.0 - in.trim.w * 1.25 - in.position.y * 0.3 + tatters * 0.12, in.trim.w > 0.0);
+}
+
+@vertex
+fn vertex(in: Vertex) -> Fragment {
+    let pose = skin(in);
+    let world = vec4f(in.position, 1.0) * pose;
+    let linear = in.colour * mix(vec3f(1.0), in.main.rgb, in.paint.x) * mix(vec3f(1.0), in.trim.rgb, in.paint.y);
+
+    var out: Fragment;
+    out.pixel = to_clip(world);
+    out.normal = vec4f(vec4f(in.normal, 0.0) * pose, in.paint.w);
+    out.albedo = vec4f(pow(linear, vec3f(0.4545)), in.paint.z);
+    out.to_eye = vec4f(normalize(frame.eye - world), in.main.w);
+    out.fire = in.fire;
+    // Looking from a little way toward the moon keeps a figure from shadowing itself.
+    out.shadow = vec4f(shadow_coordinates(world + frame.to_light * 1.6), remains(in));
+    return out;
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    let normal = normalize(in.normal.xyz);
+    let to_eye = in.to_eye.xyz;
+    let open = shadow_tap(in.shadow.xyz, vec2f(0.0));
+    // The moon is often behind a fighter, so the light that models them leans toward the camera.
+    let key = normalize(frame.to_light * 0.75 + to_eye * 0.7 + UP * 0.55 - frame.right * 0.3);
+    let facing = dot(normal, key);
+    let lit = ramp(0.2, 0.26, facing) * (0.55 + open * 0.45);
+    let shade = frame.shade * 0.8 + vec3f(0.27, 0.22, 0.24) + normal.y * 0.05;
+    var light = mix(shade, frame.moonlight * 0.4 + 0.64 + facing * 0.06, lit);
+    let fire = ramp(0.0, 0.1, dot(normal, in.fire.xyz)) * in.fire.w;
+    light = mix(light, frame.fire * 0.9 + 0.55, min(fire, 1.0) * 0.85);
+
+    let grazing = 1.0 - saturate(dot(normal, to_eye));
+    let rim = ramp(0.5, 0.56, grazing * saturate(dot(normal, frame.to_light) * 0.6 + 0.62)) * (0.3 + open * 0.7);
+    let gleam = ramp(0.93, 0.945, dot(normal, normalize(key + to_eye))) * in.normal.w;
+    var colour = in.albedo.rgb * light + frame.moon_glow * rim * 0.5 + gleam * 0.38;
+    colour += frame.fire * fire * (0.08 + ramp(0.55, 0.62, grazing) * 0.4);
+    colour = mix(colour, in.albedo.rgb * 1.1, in.albedo.a);
+    colour = mix(colour, vec3f(1.0, 0.98, 0.92), in.to_eye.w);
+    colour = mix(colour, frame.moon_glow + 0.5, ramp(0.1, 0.06, in.shadow.w));
+    if in.shadow.w < 0.0 {
+        discard;
+    }
+    return vec4f(colour, 1.0);
+}
+
+struct Outline {
+    @builtin(position) pixel: vec4f,
+    @location(0) colour: vec4f,
+}
+
+@vertex
+fn outline_vertex(in: Vertex) -> Outline {
+    let pose = skin(in);
+    let world = vec4f(in.position, 1.0) * pose;
+    // As wide as an ink line up close, and never under a pixel far off.
+    let pixel_metres = dot(world - frame.eye, frame.forward) * frame.tan_half_height * 2.0 / frame.pixels.y;
+    let width = clamp(0.017, pixel_metres * 1.1, pixel_metres * frame.pixels.y / 260.0);
+    let colour = frame.ink + sqrt(in.main.rgb) * 0.1;
+    return Outline(to_clip(world + (vec4f(in.outline, 0.0) * pose) * width), vec4f(colour, remains(in)));
+}
+
+@fragment
+fn outline_fragment(in: Outline) -> @location(0) vec4f {
+    if in.colour.a < 0.1 {
+        discard;
+    }
+    return vec4f(in.colour.rgb, 1.0);
+}
+
+@vertex
+fn shadow_vertex(in: Vertex) -> @builtin(position) vec4f {
+    let world = vec4f(in.position, 1.0) * skin(in);
+    return frame.world_to_shadow * vec4f(world - UP * in.trim.w * max(world.y, 0.0), 1.0);
+}

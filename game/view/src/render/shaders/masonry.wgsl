@@ -1,0 +1,88 @@
+// Upright stone and ironwork: the pillars, the floor's broken edge, and the shaft below.
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    @location(0) face: vec4f,
+    // The surface's colour, and how much it glows by itself.
+    @location(1) albedo: vec4f,
+    // The normal, and how mossy it is.
+    @location(2) normal: vec4f,
+    @location(3) to_torch: vec4f,
+    @location(4) fog: vec4f,
+    // Its place in the shadow map, and how far it has faded for the camera.
+    @location(5) shadow: vec4f,
+    // Its place on the noise, the moon's light on its outline, and the glow from below.
+    @location(6) detail: vec4f,
+}
+
+@vertex
+fn vertex(in: SceneryVertex) -> Fragment {
+    let piece = crumbled(in);
+    let world = piece.position;
+    let torch = torch_near(in.position, 0.0);
+    let to_eye = normalize(frame.eye - world);
+    let grazing = 1.0 - saturate(dot(piece.normal, to_eye));
+    let backlit = saturate(0.45 - dot(to_eye, frame.to_moon) * 0.55);
+    let in_pit = step(length(in.position.xz), frame.pit_radius + 0.3) * ramp(0.5, -16.0, world.y);
+
+    var out: Fragment;
+    out.pixel = to_clip(world);
+    out.face = in.face;
+    out.albedo = vec4f(in.colour.rgb * frame.stone * 2.0, in.colour.a);
+    out.normal = vec4f(piece.normal, ramp(1.6, 0.0, abs(in.position.y)) * 0.3 + max(piece.normal.y, 0.0) * 0.14);
+    out.to_torch = vec4f(torch.xyz - world, torch.w);
+    out.fog = fog(world);
+    out.shadow = vec4f(shadow_coordinates(world + piece.normal * 0.12), in_the_way(in.piece.xyz));
+    let uv = vec2f(in.position.x + in.position.z * 0.7, in.position.y + in.position.z * 0.5 * in.normal.y) * 0.14;
+    out.detail = vec4f(uv, grazing * grazing * grazing * backlit, in_pit * 1.3 + piece.warning * 0.25 * step(world.y, 0.0));
+    return out;
+}
+
+@vertex
+fn shadow_vertex(in: SceneryVertex) -> @builtin(position) vec4f {
+    return frame.world_to_shadow * vec4f(crumbled(in).position, 1.0);
+}
+
+fn shaded(in: Fragment) -> vec4f {
+    let grain = noise(in.detail.xy);
+    // A large face repeats as courses, each shifted by half a stone.
+    var stones = in.face.xy / in.face.zw * 0.5 + 0.5;
+    stones.x += floor(stones.y) * 0.5;
+    let edge = stone_edge(vec4f((fract(stones) * 2.0 - 1.0) * in.face.zw, in.face.zw), 0.1);
+    let inside = edge.inside - 0.012 + (grain.g - 0.5) * 0.05;
+    let soft = 1.0 / ((fwidth(in.face.x) + fwidth(in.face.y)) * 0.7 + 0.004);
+    let joint = saturate(0.5 - inside * soft) * min(soft * 0.07, 1.0);
+    let bevel = saturate(0.5 + (0.045 - inside) * soft) * (edge.outward.y + abs(edge.outward.x) * 0.5);
+
+    var albedo = in.albedo.rgb * (0.86 + ramp(0.46, 0.5, grain.r) * 0.09 + grain.a * 0.14 + bevel * 0.22 + scatter(floor(stones) * 3.0) * 0.16);
+    if FINE {
+        let crack = saturate(0.5 + (ramp(0.55, 0.75, grain.r) * 0.028 - 0.012 - grain.b * 0.4) * soft);
+        let moss = ramp(0.76, 0.79, grain.g * 0.5 + grain.r * 0.4 + grain.a * 0.15 + in.normal.w);
+        albedo = mix(albedo * (1.0 - crack * 0.4 * min(soft * 0.03, 1.0)), frame.moss * (0.7 + grain.a * 0.5), moss * 0.8);
+    }
+    albedo *= 1.0 - joint * vec3f(0.58, 0.55, 0.46);
+
+    let normal = in.normal.xyz;
+    let facing = dot(normal, frame.to_light);
+    let lit = (ramp(0.0, 0.1, facing) * 0.6 + saturate(facing) * 0.5) * moonlit(in.shadow.xyz);
+    let to_fire = saturate(dot(normal, normalize(in.to_torch.xyz)) * 0.9 + 0.42);
+    let fire = torch_falloff(in.to_torch.xyz * 1.7) * in.to_torch.w * to_fire * 1.9;
+    let cold = mix(frame.shade * (0.92 + normal.y * 0.22 + normal.x * 0.1), frame.moonlight, lit);
+    var colour = albedo * warmed(cold, fire + in.detail.w) + frame.moon_glow * in.detail.z * 0.42;
+    colour = mix(colour, in.albedo.rgb / frame.stone * 0.56, in.albedo.a);
+    return finish(mix(colour, in.fog.rgb, in.fog.a * (1.0 - in.albedo.a * 0.7)), in.pixel);
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    return shaded(in);
+}
+
+@fragment
+fn fading_fragment(in: Fragment) -> @location(0) vec4f {
+    let colour = shaded(in);
+    if in.shadow.w > scatter(in.pixel.xy) + 0.01 {
+        discard;
+    }
+    return colour;
+}

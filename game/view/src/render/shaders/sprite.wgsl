@@ -1,0 +1,132 @@
+// Flames, sparks, dust and the like: one quad each, with its shape drawn by the shader.
+
+// Mirrors `Sprite` in effects/sprite.rs.
+struct Sprite {
+    @location(0) centre: vec3f,
+    @location(1) radius: f32,
+    @location(2) stretch: vec3f,
+    @location(3) age: f32,
+    @location(4) colour: vec3f,
+    @location(5) seed: f32,
+}
+
+struct Fragment {
+    @builtin(position) pixel: vec4f,
+    // The corner from -1 to 1, the age from 0 to 1, and the seed.
+    @location(0) shape: vec4f,
+    @location(1) colour: vec3f,
+    @location(2) floor: vec2f,
+}
+
+// Faces the camera, drawn out along its stretch.
+@vertex
+fn facing_vertex(@builtin(vertex_index) index: u32, in: Sprite) -> Fragment {
+    let corner = quad_corner(index);
+    let streak = vec2f(dot(in.stretch, frame.right), dot(in.stretch, frame.up));
+    let reach = length(streak);
+    let along = select(vec2f(0.0, 1.0), streak / reach, reach > 1e-4);
+    let offset = vec2f(along.y, -along.x) * corner.x * in.radius + along * corner.y * (in.radius + reach);
+    let world = in.centre + frame.right * offset.x + frame.up * offset.y;
+    var clip = to_clip(world);
+    // Its depth is taken from nearer the eye, so that the floor and walls do not slice it.
+    let nearer = to_clip(mix(world, frame.eye, min(in.radius / distance(world, frame.eye), 0.6)));
+    clip.z = nearer.z / nearer.w * clip.w;
+    return Fragment(clip, vec4f(corner, in.age, in.seed), in.colour, world.xz);
+}
+
+// Lies on the floor.
+@vertex
+fn flat_vertex(@builtin(vertex_index) index: u32, in: Sprite) -> Fragment {
+    let corner = quad_corner(index);
+    let world = in.centre + vec3f(corner.x, 0.0, corner.y) * in.radius + UP * 0.012;
+    return Fragment(to_clip(world), vec4f(corner, in.age, in.seed), in.colour, world.xz);
+}
+
+fn on_floor(place: vec2f) -> f32 {
+    let radius = length(place);
+    return step(radius, frame.rim_radius) * step(frame.pit_radius, radius);
+}
+
+@fragment
+fn shadow_fragment(in: Fragment) -> @location(0) vec4f {
+    let alpha = ramp(1.0, 0.72, length(in.shape.xy)) * (1.0 - in.shape.z) * 0.5 * on_floor(in.floor);
+    return vec4f(frame.ink, 1.0) * alpha;
+}
+
+@fragment
+fn ring_fragment(in: Fragment) -> @location(0) vec4f {
+    let radius = length(in.shape.xy);
+    let left = 1.0 - in.shape.z;
+    let ring = crisp(0.98 - radius) * ramp(0.98 - left * 0.3 - 0.01, 0.98, radius);
+    return vec4f(in.colour, 0.4) * ring * left * on_floor(in.floor);
+}
+
+@fragment
+fn glow_fragment(in: Fragment) -> @location(0) vec4f {
+    let near = saturate(1.0 - length(in.shape.xy));
+    let squared = near * near;
+    return vec4f(in.colour * squared * (0.5 + squared) * (1.0 - in.shape.z), 0.0);
+}
+
+@fragment
+fn mist_fragment(in: Fragment) -> @location(0) vec4f {
+    let wisps = noise(in.shape.yx * vec2f(0.3, 0.22) + in.shape.w + frame.seconds * 0.004);
+    let body = 1.0 - length(in.shape.xy);
+    let alpha = ramp(0.1, 0.8, body + (wisps.g + wisps.r - 1.0) * 0.9) * ramp(0.0, 0.25, body) * (1.0 - in.shape.z);
+    return vec4f(in.colour, 1.0) * alpha;
+}
+
+@fragment
+fn flame_fragment(in: Fragment) -> @location(0) vec4f {
+    let height = in.shape.y * 0.5 + 0.5;
+    let seconds = frame.seconds + in.shape.w * 31.0;
+    let lick = noise(vec2f(in.shape.x * 0.055 + in.shape.w, height * 0.11 - seconds * 0.24));
+    let sway = sin(height * 7.0 - seconds * 9.0) * 0.17 * height + (lick.r - 0.5) * height;
+    let width = sqrt(saturate(height * 3.4)) * (1.0 - height * 0.8);
+    let heat = width * 0.95 - abs(in.shape.x + sway) - height * (0.08 + (1.0 - lick.g) * 0.5) * 0.9;
+    let body = crisp(heat) * ramp(1.0, 0.94, height);
+    var colour = mix(frame.fire * vec3f(1.1, 0.62, 1.0), frame.fire * 1.15 + vec3f(0.0, 0.13, 0.03), crisp(heat - 0.12));
+    colour = mix(colour, vec3f(1.0, 0.86, 0.36), crisp(heat - 0.27));
+    colour = mix(colour, vec3f(1.0, 0.99, 0.86), crisp(heat - 0.43));
+    return vec4f(colour, 0.9) * body;
+}
+
+// Dust is a lumpy ball, lit from above, that is eaten away from below as it ages.
+@fragment
+fn puff_fragment(in: Fragment) -> @location(0) vec4f {
+    let place = in.shape.xy;
+    let turn = vec2f(cos(in.shape.w * TAU), sin(in.shape.w * TAU));
+    let lumps = min(
+        min(distance(place, turn * 0.36) - 0.6, distance(place, vec2f(-turn.y, turn.x) * 0.42) - 0.5),
+        distance(place, -turn * 0.4 + vec2f(turn.y, -turn.x) * 0.2) - 0.52,
+    );
+    let bite = distance(place, vec2f(turn.x * 0.5, -0.8)) - in.shape.z * in.shape.z * 2.0;
+    let alpha = crisp(min(-lumps, bite)) * (0.8 - in.shape.z * 0.4);
+    let lit = crisp(0.72 - distance(place, vec2f(-0.15, 0.38)));
+    return vec4f(in.colour * (0.78 + lit * 0.22), 1.0) * alpha;
+}
+
+@fragment
+fn pebble_fragment(in: Fragment) -> @location(0) vec4f {
+    let angle = in.shape.w * TAU + in.shape.z * 14.0;
+    let place = vec2f(dot(in.shape.xy, vec2f(cos(angle), sin(angle))), dot(in.shape.xy, vec2f(-sin(angle), cos(angle))));
+    let outside = max(max(abs(place.x) * 1.1 + place.y * 0.35, abs(place.y) * 1.25), abs(place.x - place.y) * 0.8);
+    return vec4f(in.colour * (0.6 + step(0.0, in.shape.y + place.x * 0.4) * 0.5), 1.0) * crisp(0.8 - outside);
+}
+
+@fragment
+fn spark_fragment(in: Fragment) -> @location(0) vec4f {
+    let inside = 1.0 - abs(in.shape.x) - abs(in.shape.y);
+    let colour = mix(in.colour, vec3f(1.0, 0.98, 0.9), ramp(0.2, 0.6, inside) * (1.0 - in.shape.z));
+    return vec4f(colour, 0.5) * ramp(0.0, 0.22, inside) * ramp(1.0, 0.75, in.shape.z);
+}
+
+// The star of an impact, which hollows out as it ages.
+@fragment
+fn burst_fragment(in: Fragment) -> @location(0) vec4f {
+    let place = abs(in.shape.xy);
+    let diagonal = abs(vec2f(place.x + place.y, place.x - place.y)) * 1.35;
+    let star = min(sqrt(place.x) + sqrt(place.y), sqrt(diagonal.x) + sqrt(diagonal.y));
+    let alpha = crisp(1.0 - star) * crisp(length(place) - (in.shape.z * in.shape.z - 0.1) * 0.8);
+    return vec4f(mix(in.colour, vec3f(1.0), crisp(0.84 - star)), 0.8) * alpha;
+}

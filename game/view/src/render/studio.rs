@@ -1,0 +1,124 @@
+//! Stages scenes for `cargo xtask shots`: a private match that moves only when it is told to.
+
+use std::sync::Arc;
+
+use bevy::prelude::{App, Commands, If, In, IntoScheduleConfigs, ResMut, Resource, Update};
+use moonspire_sim::glam::Vec3;
+use moonspire_sim::{
+    AttackKind, Bot, Command, Frame, Gait, MAX_FIGHTERS, Seat, State, Stick, step,
+};
+use serde::Deserialize;
+
+use crate::ViewSet;
+use crate::overlay::Overlay;
+use crate::scene::{Source, Stage};
+use crate::shell::OnCall;
+
+#[derive(Resource)]
+pub struct Studio {
+    set: Set,
+    previous: Arc<State>,
+    state: State,
+    frame: Frame,
+    bots: [Option<Bot>; MAX_FIGHTERS],
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Set {
+    /// Whose screen it is.
+    seat: Option<Seat>,
+    hud: bool,
+}
+
+/// Commands and cues for the next tick, and how many ticks to play.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Take {
+    commands: Vec<(Seat, Command)>,
+    cues: Vec<Cue>,
+    ticks: u16,
+}
+
+/// What a seat holds from now on, and presses once.
+#[derive(Deserialize)]
+struct Cue {
+    seat: Seat,
+    run: Option<[f32; 2]>,
+    target: Option<Seat>,
+    attack: Option<AttackKind>,
+}
+
+impl Studio {
+    fn new(set: Set, state: State) -> Self {
+        Self {
+            set,
+            previous: Arc::new(state.clone()),
+            state,
+            frame: Frame::default(),
+            bots: Default::default(),
+        }
+    }
+
+    fn play(&mut self, take: Take) {
+        for cue in take.cues {
+            let input = &mut self.frame.inputs[cue.seat];
+            input.stick = cue.run.map_or(Stick::STILL, |[x, z]| {
+                Stick::new(Vec3::new(x, 0.0, z), Gait::Run)
+            });
+            input.target = cue.target;
+            if let Some(attack) = cue.attack {
+                input.press(attack);
+            }
+        }
+        self.frame.commands = take.commands;
+        for _ in 0..take.ticks {
+            for (seat, player) in self.state.seated_players() {
+                if let Some(kind) = player.bot {
+                    let bot =
+                        self.bots[seat].get_or_insert_with(|| Bot::new(kind, seat.index() as u64));
+                    self.frame.inputs[seat] = bot.input(&self.state, seat);
+                }
+            }
+            self.previous = Arc::new(self.state.clone());
+            step(&mut self.state, &self.frame);
+            self.frame.commands.clear();
+        }
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let open = |In(set): In<Set>, mut stage: ResMut<Stage>, mut commands: Commands| {
+        commands.insert_resource(Studio::new(set, State::new(1)));
+        stage.jump();
+    };
+    // Answers with where each fighter now is.
+    let play = |In(take): In<Take>, mut studio: ResMut<Studio>| {
+        studio.play(take);
+        studio
+            .state
+            .fighters
+            .map(|fighter| Some(fighter?.position.to_array()))
+    };
+    app.on_call("studio.open", open)
+        .on_call("studio.play", play)
+        .add_systems(
+            Update,
+            (show.in_set(ViewSet::Source), hide_hud.in_set(ViewSet::Draw)),
+        );
+}
+
+fn show(If(studio): If<ResMut<Studio>>, mut stage: ResMut<Stage>) {
+    let state = Arc::new(studio.state.clone());
+    stage.source = Source::Replay;
+    stage.seat = studio.set.seat;
+    (stage.previous, stage.current, stage.confirmed) =
+        (studio.previous.clone(), state.clone(), state);
+    stage.blend = 1.0;
+}
+
+fn hide_hud(If(studio): If<ResMut<Studio>>, mut overlay: ResMut<Overlay>) {
+    if !studio.set.hud {
+        overlay.vertices.clear();
+    }
+}
