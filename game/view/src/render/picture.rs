@@ -13,7 +13,7 @@ use super::studio::Studio;
 use super::uniforms::Uniforms;
 use super::{Environment, torch};
 use crate::ViewSet;
-use crate::camera::View;
+use crate::camera::{PillarFades, View};
 use crate::effects::{self, Effects, RibbonVertex, Scenic, Sprites};
 use crate::figure::{Figure, Figures, Look, MAX_JOINTS};
 use crate::overlay::Overlay;
@@ -63,6 +63,7 @@ fn compose(
     picture: ResMut<Picture>,
     stage: Res<Stage>,
     view: Res<View>,
+    fades: Res<PillarFades>,
     night: Res<Environment>,
     figures: Res<Figures>,
     effects: Res<Effects>,
@@ -79,6 +80,7 @@ fn compose(
     picture.rim.follow(&stage);
     picture.uniforms = Uniforms::new(&view, &night, &picture.rim, picture.seconds as f32);
     picture.uniforms.flash = effects.flash().into();
+    picture.uniforms.pillar_fades = fades.0;
     picture.light_torches();
     picture.sees_shaft = picture.rim.shows_shaft(view.eye);
 

@@ -32,6 +32,7 @@ pub struct Uniforms {
     place: [f32; 4],
     pub flash: [f32; 4],
     colours: [[f32; 4]; 16],
+    pub pillar_fades: [f32; Arena::PILLAR_COUNT],
     pub torches: [[f32; 4]; Arena::PILLAR_COUNT],
 }
 

@@ -8,6 +8,7 @@ use bevy::prelude::{Resource, World};
 use bevy::render::renderer::{RenderDevice, RenderQueue, WgpuWrapper};
 use bevy::tasks::futures::now_or_never;
 use moonspire_sim::glam::UVec2;
+use wgpu::rwh::{DisplayHandle, HandleError, HasDisplayHandle};
 
 use super::buffers::Buffers;
 use super::materials::Material;
@@ -60,7 +61,7 @@ impl Renderer {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::GL,
             flags: wgpu::InstanceFlags::empty(),
-            ..wgpu::InstanceDescriptor::new_without_display_handle()
+            ..wgpu::InstanceDescriptor::new_with_display_handle(Box::new(Browser))
         });
         let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas));
         let surface = surface.map_err(|error| error.to_string())?;
@@ -261,6 +262,16 @@ impl Renderer {
                 .on_submitted_work_done(move || has_drawn.store(true, Ordering::Relaxed));
         }
         frame.present();
+    }
+}
+
+/// wgpu asks which display a surface is on, even where there can be only one.
+#[derive(Debug)]
+struct Browser;
+
+impl HasDisplayHandle for Browser {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        Ok(DisplayHandle::web())
     }
 }
 

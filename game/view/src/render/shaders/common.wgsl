@@ -47,6 +47,7 @@ struct Frame {
     moss: vec3f,
     banner: vec3f,
     ink: vec3f,
+    pillar_fades: array<vec4f, TORCHES / 4>,
     // Position, strength.
     torches: array<vec4f, TORCHES>,
 }
@@ -158,10 +159,13 @@ fn torch_falloff(offset: vec3f) -> f32 {
     return near * near;
 }
 
-// The torch on the nearest pillar or, with an offset of a half either way, on each of the nearest two.
+// The nearest pillar or, with an offset of a half either way, each of the nearest two.
+fn pillar_near(world: vec3f, offset: f32) -> u32 {
+    return u32((atan2(world.x, world.z + 1e-4) / TAU + 2.0) * f32(TORCHES) + offset) % u32(TORCHES);
+}
+
 fn torch_near(world: vec3f, offset: f32) -> vec4f {
-    let sector = (atan2(world.x, world.z + 1e-4) / TAU + 2.0) * f32(TORCHES) + offset;
-    return frame.torches[u32(sector) % u32(TORCHES)];
+    return frame.torches[pillar_near(world, offset)];
 }
 
 // Firelight takes over from the cold light, since adding orange to blue only gives grey.
@@ -213,13 +217,15 @@ fn crumbled(vertex: SceneryVertex) -> Crumbled {
     return Crumbled(select(still, moved, warning > 0.0), turned(vertex.normal, axis, angle), warning);
 }
 
-// How far to fade an upright that stands at the camera or between it and what it looks at.
+// How far to fade a piece of a pillar or an arch: one that hides a fighter, crowds the camera, or
+// crosses its line of sight.
 fn in_the_way(pivot: vec3f) -> f32 {
-    let sight = frame.forward.xz * frame.focus_distance;
-    let offset = pivot.xz - frame.eye.xz;
-    let along = dot(offset, sight) / max(dot(sight, sight), 1e-3);
-    let aside = length(offset - sight * saturate(along));
-    return ramp(2.0, 1.2, aside) * ramp(0.95, 0.8, along) * step(0.0, pivot.y);
+    let pillar = pillar_near(pivot, 0.0);
+    let offset = pivot - frame.eye;
+    let along = dot(offset, frame.forward);
+    let aside = length(offset - frame.forward * max(along, 0.0));
+    let crosses = ramp(3.2, 2.2, aside) * ramp(0.8, 0.65, along / frame.focus_distance) * step(4.5, pivot.y);
+    return max(frame.pillar_fades[pillar / 4u][pillar % 4u], crosses);
 }
 
 struct StoneEdge {
