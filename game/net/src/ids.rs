@@ -12,6 +12,9 @@ pub const MAX_SEATS: usize = 8;
 pub struct Tick(pub u32);
 
 impl Tick {
+    /// Over a year of play. No packet may name a later one.
+    pub(crate) const LAST: Tick = Tick(i32::MAX as u32);
+
     /// How many ticks this one is after `earlier`, or 0 if it is not.
     pub fn since(self, earlier: Tick) -> u32 {
         self.0.saturating_sub(earlier.0)

@@ -12,12 +12,26 @@
 //! while let Some(notice) = session.poll_notice() { .. }
 //! ```
 
+mod channel;
+mod clock;
 mod config;
 mod game;
 mod ids;
+mod keyframe;
+mod log;
+mod meter;
+mod orders;
+mod peer;
+mod predictor;
+mod pulse;
 mod report;
 mod request;
+mod roster;
 mod session;
+mod status;
+mod timing;
+mod track;
+mod wire;
 
 pub use config::{Config, Secret};
 pub use game::{Frame, Game, SeatEvent};
@@ -28,6 +42,8 @@ pub use report::{
 };
 pub use request::{DrawTime, Request, SNAPSHOT_DEPTH};
 pub use session::Session;
+#[cfg(feature = "simulation")]
+pub use session::probe::{Election, Vote};
 
 /// Peers whose versions differ do not play together.
 pub const PROTOCOL_VERSION: u16 = 1;

@@ -1,0 +1,125 @@
+//! What each peer keeps telling every other about itself.
+//!
+//! Elections, handovers and meetings are all read from statuses. Each says the whole of where its
+//! sender stands, so a lost one is made good by the next, and only the newest matters.
+
+use crate::{PeerId, Term, Tick};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub lineage: Lineage,
+    pub stance: Stance,
+    pub fitness: Fitness,
+    /// The number of the term that the sender knows the reader to host, or to stand for.
+    pub answering: Option<u32>,
+    pub handover: Option<Handover>,
+}
+
+/// Names a log from its first entry on. Both sides of a split keep it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lineage(#[serde(with = "postcard::fixint::le")] pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stance {
+    Hosting {
+        number: u32,
+        /// For a reader who follows another term.
+        reign: Option<Reign>,
+    },
+    Following {
+        term: Term,
+        hears_host: bool,
+    },
+    Standing {
+        number: u32,
+        replacing: Term,
+        tip: Tip,
+    },
+    /// The sender accepts nothing from lower terms while this candidate stands.
+    Promised {
+        term: Term,
+        tip: Tip,
+    },
+    Gone {
+        for_good: bool,
+    },
+}
+
+impl Stance {
+    /// The term that `sender` hosts, follows, wants or backs.
+    pub fn term(self, sender: PeerId) -> Option<Term> {
+        match self {
+            Self::Hosting { number, .. } | Self::Standing { number, .. } => Some(Term {
+                number,
+                host: sender,
+            }),
+            Self::Following { term, .. } | Self::Promised { term, .. } => Some(term),
+            Self::Gone { .. } => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reign {
+    pub replaced: Option<Term>,
+    pub first_tick: Tick,
+    /// `None` while the host does not yet know who is with it.
+    pub claim: Option<Claim>,
+}
+
+/// What one host has to say for its log when it meets another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Claim {
+    /// Those on this side who have been present for ten seconds.
+    pub people: u8,
+    pub dedicated: bool,
+    /// Since it was last together with the reader.
+    pub was_suspended: bool,
+    pub match_under_way: bool,
+    pub entered_at_unix_ms: u64,
+}
+
+impl Claim {
+    /// The greater keeps its log. A dedicated host counts as one person, and wins that tie.
+    pub fn strength(self, host: PeerId) -> impl Ord {
+        (
+            u16::from(self.people) + u16::from(self.dedicated),
+            self.dedicated,
+            !self.was_suspended,
+            self.match_under_way,
+            Reverse(self.entered_at_unix_ms),
+            Reverse(host),
+        )
+    }
+}
+
+/// The end of a log. The greater is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tip {
+    pub term: Term,
+    pub tick: Tick,
+    /// A hash of every entry so far.
+    pub chain: u32,
+}
+
+/// How good a host the sender would make. The greater is the better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Fitness {
+    pub dedicated: bool,
+    pub visible: bool,
+    pub steady: bool,
+    /// Peers of its own lineage that it can talk to.
+    pub links: u8,
+    /// How many of those need no relay.
+    pub direct_links: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Handover {
+    /// The number of the term that ends.
+    pub from: u32,
+    pub to: Term,
+    pub last_tick: Tick,
+}
