@@ -1,0 +1,54 @@
+//! Draws a run's worth of faults from its seed.
+
+use super::network::Dice;
+use super::{Fault, FaultKind, Scenario};
+
+pub fn faults(scenario: &Scenario) -> Vec<Fault> {
+    let mut dice = Dice::new(scenario.seed, 2);
+    let (mut faults, mut second, mut peers) = (Vec::new(), 0.0, scenario.players as u64);
+    loop {
+        // Many strike while the last one is still being dealt with.
+        let longest_wait = if dice.chance(45.0) { 0.7 } else { 3.0 };
+        second += dice.between(0.0, longest_wait);
+        if second >= f64::from(scenario.seconds) {
+            return faults;
+        }
+        let a = dice.below(peers);
+        let b = (a + 1 + dice.below(peers - 1)) % peers;
+        let (a, b) = (a as usize, b as usize);
+        let longest_ms = if dice.chance(80.0) { 1200 } else { 8000 };
+        let span_ms = 100 + dice.below(longest_ms) as u32;
+        let kind = match dice.below(28) {
+            0..=2 => FaultKind::KillHost,
+            3 => FaultKind::KillHostAndSuccessor,
+            4 => FaultKind::CloseHost,
+            5 => FaultKind::ReloadHost,
+            6 => FaultKind::HideHost,
+            7 | 8 => FaultKind::StallHost(span_ms),
+            9 => FaultKind::SlowHost(200),
+            10 => FaultKind::KillClient,
+            11 => FaultKind::CloseClient,
+            12 => FaultKind::ReloadClient,
+            13 => FaultKind::HideClient,
+            14 => FaultKind::StallClient(span_ms),
+            15..=17 => FaultKind::Join,
+            18 => FaultKind::AddBot,
+            19 => FaultKind::CutLink(a, b),
+            20 => FaultKind::OneWay(a, b),
+            21 | 22 => FaultKind::Burst(a, span_ms),
+            23 | 24 => {
+                let others = (0..peers as usize).filter(|&peer| peer != a && dice.chance(35.0));
+                FaultKind::Split(others.chain([a]).collect())
+            }
+            25 => FaultKind::Rtt(10 + dice.below(390) as u32),
+            _ => FaultKind::Heal,
+        };
+        let adds_peer = [
+            FaultKind::Join,
+            FaultKind::ReloadHost,
+            FaultKind::ReloadClient,
+        ];
+        peers += u64::from(adds_peer.contains(&kind));
+        faults.push(Fault { second, kind });
+    }
+}

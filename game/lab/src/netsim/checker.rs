@@ -1,0 +1,107 @@
+//! The invariants that concern more than one peer.
+
+use super::node::Node;
+use super::subject::Subject;
+use moonspire_net::{Election, MAX_SEATS, Role, Term, Tick};
+use std::collections::BTreeSet;
+
+/// A state that a voter had confirmed, and that the winner must therefore confirm too.
+struct Pledge {
+    winner: usize,
+    term: Term,
+    voter: usize,
+    tick: Tick,
+    /// Its state there may be of either side of its last keyframe.
+    checksums: Vec<u64>,
+}
+
+/// No tick confirmed by a peer that answered the election is ever changed.
+#[derive(Default)]
+pub struct Pledges(Vec<Pledge>);
+
+impl Pledges {
+    pub fn add<G: Subject>(&mut self, nodes: &[Node<G>], winner: usize, election: &Election) {
+        // A voter with an older last term missed an election, and was promised nothing by it.
+        let best_term = election.votes.iter().map(|vote| vote.last_term).max();
+        for vote in (election.votes.iter()).filter(|vote| Some(vote.last_term) == best_term) {
+            let Some(voter) = (nodes.iter()).position(|it| it.session.id() == vote.voter) else {
+                continue;
+            };
+            let driver = &nodes[voter].driver;
+            let checksums = [&driver.checksums, &driver.earlier_checksums]
+                .iter()
+                .filter_map(|table| table.get(&vote.last_tick).copied())
+                .collect();
+            self.0.push(Pledge {
+                winner,
+                term: election.term,
+                voter,
+                tick: vote.last_tick,
+                checksums,
+            });
+        }
+    }
+
+    /// Call after each of the node's updates.
+    pub fn check<G: Subject>(&mut self, index: usize, node: &Node<G>) -> Result<(), String> {
+        let mut outcome = Ok(());
+        self.0.retain(|pledge| {
+            if pledge.winner != index {
+                return true;
+            }
+            if node.session.term() != pledge.term || pledge.checksums.is_empty() {
+                return false;
+            }
+            let confirmed = node.driver.checksums.get(&pledge.tick);
+            if confirmed.is_some_and(|checksum| !pledge.checksums.contains(checksum)) {
+                outcome = Err(format!(
+                    "as host of term {} it changed tick {}, which its voter {} had confirmed",
+                    pledge.term.number, pledge.tick.0, pledge.voter
+                ));
+            }
+            confirmed.is_none()
+        });
+        outcome
+    }
+}
+
+/// How many ticks that `node` had confirmed before its keyframe are not in its host's log.
+pub fn lost_ticks<G: Subject>(node: &Node<G>, host: &Node<G>) -> u64 {
+    let is_lost = |&(tick, checksum): &(&Tick, &u64)| match host.driver.checksums.get(tick) {
+        Some(hosts) => hosts != checksum,
+        None => *tick > host.session.predicted_tick(),
+    };
+    node.driver.earlier_checksums.iter().filter(is_lost).count() as u64
+}
+
+/// One host, one term, one state, and a seat each for as many as there are seats.
+pub fn check_agreement<G: Subject>(nodes: &[Node<G>]) -> Result<(), String> {
+    let living = || nodes.iter().enumerate().filter(|(_, node)| node.is_alive);
+    let hosts: Vec<_> = living().filter(|(_, node)| node.is_host()).collect();
+    let [(_, host)] = hosts[..] else {
+        return Err(format!("there are {} hosts", hosts.len()));
+    };
+    let mut seats = BTreeSet::new();
+    for (index, node) in living() {
+        let session = &node.session;
+        if session.term() != host.session.term() || session.role() == Role::Candidate {
+            return Err(format!("peer {index} does not follow the host"));
+        }
+        let warnings = session.warnings();
+        if warnings.missing_ticks {
+            return Err(format!("peer {index} is missing ticks"));
+        }
+        let tick = (node.driver.confirmed_tick).min(host.driver.confirmed_tick);
+        let checksum = node.driver.checksums.get(&tick);
+        if checksum.is_none() || checksum != host.driver.checksums.get(&tick) {
+            return Err(format!("peer {index} differs from the host at {}", tick.0));
+        }
+        if session.seat().is_some_and(|seat| !seats.insert(seat)) {
+            return Err(format!("peer {index} shares a seat"));
+        }
+    }
+    let due = living().count().min(MAX_SEATS);
+    (seats.len() == due)
+        .then_some(())
+        .ok_or_else(|| format!("{} of {due} peers have seats", seats.len()))
+}

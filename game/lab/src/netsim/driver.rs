@@ -1,0 +1,142 @@
+//! Carries out a session's requests, and holds it to what their documentation promises.
+
+use super::subject::Subject;
+use moonspire_net::{DrawTime, Frame, Request, SNAPSHOT_DEPTH, Session, Tick};
+use std::collections::{BTreeMap, VecDeque};
+
+/// What one batch of requests came to.
+pub struct Outcome<G: Subject> {
+    pub rollback_ticks: u32,
+    pub confirmed_ticks: u32,
+    pub installed: bool,
+    /// The frame of the last tick played.
+    pub newest_frame: Option<Frame<G>>,
+}
+
+pub struct Driver<G: Subject> {
+    pub state: G::State,
+    pub tick: Tick,
+    pub confirmed_state: G::State,
+    pub confirmed_tick: Tick,
+    /// The checksum of each state confirmed since the last keyframe.
+    pub checksums: BTreeMap<Tick, u64>,
+    /// The same up to the last keyframe, from the one before it.
+    pub earlier_checksums: BTreeMap<Tick, u64>,
+    /// Our state was corrupted on purpose, so its checksums say nothing about the log.
+    pub is_corrupt: bool,
+    pub tape: Option<G::Tape>,
+    snapshots: VecDeque<(Tick, G::State)>,
+}
+
+impl<G: Subject> Driver<G> {
+    pub fn new(state: G::State, is_taped: bool) -> Self {
+        Self {
+            confirmed_state: state.clone(),
+            state,
+            tick: Tick(0),
+            confirmed_tick: Tick(0),
+            checksums: BTreeMap::new(),
+            earlier_checksums: BTreeMap::new(),
+            is_corrupt: false,
+            tape: is_taped.then(G::Tape::default),
+            snapshots: VecDeque::new(),
+        }
+    }
+
+    pub fn corrupt(&mut self) {
+        self.is_corrupt = true;
+        G::corrupt(&mut self.state);
+        (self.snapshots.iter_mut()).for_each(|(_, state)| G::corrupt(state));
+    }
+
+    fn snapshot(&self, tick: Tick) -> Result<&G::State, String> {
+        let first = self.snapshots.front().map_or(Tick(0), |first| first.0);
+        let found = self.snapshots.get(tick.since(first) as usize);
+        let found = found.filter(|(held, _)| *held == tick).map(|it| &it.1);
+        found.ok_or_else(|| format!("there is no snapshot of tick {}", tick.0))
+    }
+
+    pub fn check_draw_time(&self, time: DrawTime) -> Result<(), String> {
+        self.snapshot(time.from).and(self.snapshot(time.to))?;
+        let is_sound = time.to.since(time.from) <= 1 && (0.0..=1.0).contains(&time.fraction);
+        is_sound.then_some(()).ok_or_else(|| format!("{time:?}"))
+    }
+
+    pub fn carry_out(
+        &mut self,
+        requests: Vec<Request<G>>,
+        session: &mut Session<G>,
+    ) -> Result<Outcome<G>, String> {
+        let mut outcome = Outcome {
+            rollback_ticks: 0,
+            confirmed_ticks: 0,
+            installed: false,
+            newest_frame: None,
+        };
+        let predicted_before = self.tick;
+        for request in requests {
+            match request {
+                Request::Save { tick } if tick == self.tick => {
+                    if self.snapshots.len() == SNAPSHOT_DEPTH {
+                        self.snapshots.pop_front();
+                    }
+                    self.snapshots.push_back((tick, self.state.clone()));
+                }
+                Request::Load { tick } if tick >= self.confirmed_tick => {
+                    (self.state, self.tick) = (self.snapshot(tick)?.clone(), tick);
+                    while self.snapshots.pop_back_if(|last| last.0 > tick).is_some() {}
+                }
+                Request::Advance { tick, frame } if tick == self.tick + 1 => {
+                    G::step(&mut self.state, &frame);
+                    self.tick = tick;
+                    outcome.rollback_ticks += u32::from(tick <= predicted_before);
+                    outcome.newest_frame = Some(frame);
+                }
+                Request::Confirm { tick, frame } if tick == self.confirmed_tick + 1 => {
+                    self.confirm(tick, &frame)?;
+                    outcome.confirmed_ticks += 1;
+                }
+                Request::Inspect { tick } if tick == self.confirmed_tick => {
+                    session.inspect(tick, &self.confirmed_state);
+                }
+                Request::Install { tick, state } => {
+                    self.install(tick, state);
+                    outcome.installed = true;
+                }
+                request => return Err(format!("a request came out of turn: {request:?}")),
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn confirm(&mut self, tick: Tick, frame: &Frame<G>) -> Result<(), String> {
+        let predicted = self.snapshot(tick)?;
+        let checksum = G::checksum(predicted);
+        self.confirmed_tick = tick;
+        if self.is_corrupt {
+            self.confirmed_state = self.snapshot(tick)?.clone();
+            return Ok(());
+        }
+        // Stepped apart from the snapshots, so that a rollback that was missed shows.
+        G::step(&mut self.confirmed_state, frame);
+        if G::checksum(&self.confirmed_state) != checksum {
+            return Err(format!("tick {} was confirmed on a wrong guess", tick.0));
+        }
+        self.checksums.insert(tick, checksum);
+        if let Some(tape) = &mut self.tape {
+            G::tape(tape, Some(frame), &self.confirmed_state);
+        }
+        G::complaint(&self.confirmed_state).map_or(Ok(()), |text| Err(text.to_owned()))
+    }
+
+    fn install(&mut self, tick: Tick, state: G::State) {
+        self.earlier_checksums = std::mem::take(&mut self.checksums);
+        self.checksums.insert(tick, G::checksum(&state));
+        if let Some(tape) = &mut self.tape {
+            G::tape(tape, None, &state);
+        }
+        self.snapshots.clear();
+        (self.tick, self.confirmed_tick, self.is_corrupt) = (tick, tick, false);
+        (self.confirmed_state, self.state) = (state.clone(), state);
+    }
+}

@@ -1,0 +1,163 @@
+//! What can be made to go wrong, and how it is written: `SECOND:KIND`.
+
+use std::fmt;
+use std::str::FromStr;
+
+const MAX_SPAN_MS: u32 = 600_000;
+const MAX_RTT_MS: u32 = 5000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub second: f64,
+    pub kind: FaultKind,
+}
+
+/// Peers count from 0, the first host. Numbers are milliseconds unless they name peers.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FaultKind {
+    KillHost,
+    KillHostAndSuccessor,
+    CloseHost,
+    ReloadHost,
+    HideHost,
+    StallHost(u32),
+    /// From now on the host runs only this often.
+    SlowHost(u32),
+    KillClient,
+    CloseClient,
+    ReloadClient,
+    HideClient,
+    StallClient(u32),
+    /// Corrupts a client's state.
+    Drift,
+    Join,
+    AddBot,
+    CutLink(usize, usize),
+    /// Cuts only the way from the first peer to the second.
+    OneWay(usize, usize),
+    /// A peer loses every packet for a while.
+    Burst(usize, u32),
+    /// Parts these peers from the rest. With none named, the first half.
+    Split(Vec<usize>),
+    Rtt(u32),
+    /// Mends every link, and shows every page at full speed.
+    Heal,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FaultError {
+    #[error("a fault is written SECOND:KIND, such as 5:kill-host")]
+    Shape,
+    #[error("\"{0}\" is not a number of seconds")]
+    Second(String),
+    #[error(
+        "\"{0}\" is not a fault; the kinds are kill-host, kill-host-and-successor, close-host, \
+         reload-host, hide-host, stall-host=MS, slow-host=MS, kill-client, close-client, \
+         reload-client, hide-client, stall-client=MS, drift, join, add-bot, cut-link=A,B, \
+         one-way=A,B, burst=PEER,MS, split, split=A,..., rtt=MS and heal"
+    )]
+    Kind(String),
+    #[error("\"{0}\" asks for more than {1} ms")]
+    TooLong(String, u32),
+    #[error("\"{0}\" needs two different peers")]
+    SamePeer(String),
+}
+
+impl FaultKind {
+    fn parts(&self) -> (&'static str, Vec<usize>) {
+        let (name, numbers): (_, &[usize]) = match *self {
+            Self::KillHost => ("kill-host", &[]),
+            Self::KillHostAndSuccessor => ("kill-host-and-successor", &[]),
+            Self::CloseHost => ("close-host", &[]),
+            Self::ReloadHost => ("reload-host", &[]),
+            Self::HideHost => ("hide-host", &[]),
+            Self::StallHost(ms) => ("stall-host", &[ms as usize]),
+            Self::SlowHost(ms) => ("slow-host", &[ms as usize]),
+            Self::KillClient => ("kill-client", &[]),
+            Self::CloseClient => ("close-client", &[]),
+            Self::ReloadClient => ("reload-client", &[]),
+            Self::HideClient => ("hide-client", &[]),
+            Self::StallClient(ms) => ("stall-client", &[ms as usize]),
+            Self::Drift => ("drift", &[]),
+            Self::Join => ("join", &[]),
+            Self::AddBot => ("add-bot", &[]),
+            Self::CutLink(a, b) => ("cut-link", &[a, b]),
+            Self::OneWay(a, b) => ("one-way", &[a, b]),
+            Self::Burst(peer, ms) => ("burst", &[peer, ms as usize]),
+            Self::Split(ref side) => ("split", side),
+            Self::Rtt(ms) => ("rtt", &[ms as usize]),
+            Self::Heal => ("heal", &[]),
+        };
+        (name, numbers.to_vec())
+    }
+}
+
+impl FromStr for FaultKind {
+    type Err = FaultError;
+
+    fn from_str(text: &str) -> Result<Self, FaultError> {
+        let unknown = || FaultError::Kind(text.to_owned());
+        let (name, numbers): (_, Vec<u32>) = match text.split_once('=') {
+            Some((name, list)) => {
+                let numbers = list.split(',').map(|each| each.parse().or(Err(unknown())));
+                (name, numbers.collect::<Result<_, _>>()?)
+            }
+            None => (text, Vec::new()),
+        };
+        let within = |ms: u32, most: u32| match ms <= most {
+            true => Ok(ms),
+            false => Err(FaultError::TooLong(text.to_owned(), most)),
+        };
+        Ok(match (name, &numbers[..]) {
+            ("kill-host", []) => Self::KillHost,
+            ("kill-host-and-successor", []) => Self::KillHostAndSuccessor,
+            ("close-host", []) => Self::CloseHost,
+            ("reload-host", []) => Self::ReloadHost,
+            ("hide-host", []) => Self::HideHost,
+            ("stall-host", &[ms]) => Self::StallHost(within(ms, MAX_SPAN_MS)?),
+            ("slow-host", &[ms]) => Self::SlowHost(within(ms, MAX_SPAN_MS)?),
+            ("kill-client", []) => Self::KillClient,
+            ("close-client", []) => Self::CloseClient,
+            ("reload-client", []) => Self::ReloadClient,
+            ("hide-client", []) => Self::HideClient,
+            ("stall-client", &[ms]) => Self::StallClient(within(ms, MAX_SPAN_MS)?),
+            ("drift", []) => Self::Drift,
+            ("join", []) => Self::Join,
+            ("add-bot", []) => Self::AddBot,
+            ("cut-link" | "one-way", [a, b]) if a == b => {
+                return Err(FaultError::SamePeer(text.to_owned()));
+            }
+            ("cut-link", &[a, b]) => Self::CutLink(a as usize, b as usize),
+            ("one-way", &[a, b]) => Self::OneWay(a as usize, b as usize),
+            ("burst", &[peer, ms]) => Self::Burst(peer as usize, within(ms, MAX_SPAN_MS)?),
+            ("split", side) => Self::Split(side.iter().map(|&peer| peer as usize).collect()),
+            ("rtt", &[ms]) => Self::Rtt(within(ms, MAX_RTT_MS)?),
+            ("heal", []) => Self::Heal,
+            _ => return Err(unknown()),
+        })
+    }
+}
+
+impl FromStr for Fault {
+    type Err = FaultError;
+
+    fn from_str(text: &str) -> Result<Self, FaultError> {
+        let (second, kind) = text.split_once(':').ok_or(FaultError::Shape)?;
+        let parsed = (second.parse().ok()).filter(|it: &f64| it.is_finite() && *it >= 0.0);
+        Ok(Self {
+            second: parsed.ok_or_else(|| FaultError::Second(second.to_owned()))?,
+            kind: kind.parse()?,
+        })
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (name, numbers) = self.kind.parts();
+        write!(formatter, "{}:{name}", self.second)?;
+        for (index, number) in numbers.iter().enumerate() {
+            write!(formatter, "{}{number}", if index == 0 { '=' } else { ',' })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! One peer of a simulated room: a session, its driver, its clock and its player.
+
+use super::driver::Driver;
+use super::network::{Dice, MILLISECOND, Micros, SECOND};
+use super::subject::Subject;
+use moonspire_net::{Config, MAX_SEATS, Role, Secret, Session, Tick};
+use std::time::Duration;
+
+/// The page runs the match from a 5 ms timer, which comes up to a millisecond late.
+pub const UPDATE_PERIOD: Micros = 5 * MILLISECOND;
+
+pub struct Node<G: Subject> {
+    pub session: Session<G>,
+    pub driver: Driver<G>,
+    pub is_alive: bool,
+    pub is_visible: bool,
+    /// Whether it has been in a room with anyone else.
+    pub has_met: bool,
+    pub next_update: Micros,
+    pub last_update: Micros,
+    pub period: Micros,
+    /// How fast its clock runs against true time.
+    pub clock_rate: f64,
+    pub input: G::Input,
+    /// Its input for each tick from second 0, if the driver has a tape.
+    pub script: Vec<G::Input>,
+    pub dice: Dice,
+    index: usize,
+    brain: G::Brain,
+    bot_brains: [Option<G::Brain>; MAX_SEATS],
+    thought_at: Tick,
+    next_command: Micros,
+}
+
+impl<G: Subject> Node<G> {
+    pub fn new(
+        seed: u64,
+        index: usize,
+        kept_secret: Option<Secret>,
+        is_taped: bool,
+        now: Micros,
+    ) -> Self {
+        let mut dice = Dice::new(seed, 16 + index as u64);
+        let config = Config {
+            entropy: std::array::from_fn(|_| dice.any() as u8),
+            player: Some(G::person(index)),
+            kept_secret,
+            entered_at_unix_ms: now / MILLISECOND + index as u64,
+        };
+        Self {
+            session: Session::new(config, Duration::from_micros(now)),
+            driver: Driver::new(G::first_state(dice.any()), is_taped),
+            is_alive: true,
+            is_visible: true,
+            has_met: false,
+            next_update: now + dice.below(UPDATE_PERIOD),
+            last_update: now,
+            period: UPDATE_PERIOD,
+            clock_rate: 1.0,
+            input: G::Input::default(),
+            script: Vec::new(),
+            index,
+            brain: G::brain(dice.any(), index),
+            bot_brains: Default::default(),
+            thought_at: Tick(0),
+            next_command: now + dice.below(SECOND),
+            dice,
+        }
+    }
+
+    pub fn clock(&self, now: Micros) -> Duration {
+        Duration::from_nanos((now as f64 * 1000.0 * self.clock_rate) as u64)
+    }
+
+    pub fn is_host(&self) -> bool {
+        self.is_alive && self.session.role() == Role::Host
+    }
+
+    pub fn set_visible(&mut self, visible: bool) {
+        self.is_visible = visible;
+        self.session.set_visible(visible);
+    }
+
+    /// Lets its player and its bots look at the predicted state, once a tick.
+    pub fn play(&mut self, may_command: bool, now: Micros) {
+        if std::mem::replace(&mut self.thought_at, self.driver.tick) == self.driver.tick {
+            return;
+        }
+        let state = &self.driver.state;
+        self.session.set_spectating(self.session.seat().is_none());
+        if let Some(seat) = self.session.seat() {
+            self.input = G::think(&mut self.brain, state, seat);
+            self.session.set_input(self.input);
+        }
+        for seat in self.session.local_bots() {
+            let new = || G::brain(self.dice.any(), self.index);
+            let brain = self.bot_brains[seat.index()].get_or_insert_with(new);
+            (self.session).set_bot_input(seat, G::think(brain, state, seat));
+        }
+        if may_command && now >= self.next_command {
+            self.next_command = now + SECOND;
+            let (state, hosts) = (&self.driver.confirmed_state, self.is_host());
+            if let Some(command) = G::command(&mut self.brain, state, hosts) {
+                // A full queue only means that this peer has long been cut off.
+                let _ = self.session.send_command(command);
+            }
+        }
+    }
+}

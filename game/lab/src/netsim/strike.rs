@@ -1,0 +1,112 @@
+//! Makes a fault happen. One with nobody to strike is skipped, and none takes the last peer.
+
+use super::FaultKind;
+use super::network::{Delivery, MILLISECOND, Micros, SECOND};
+use super::node::UPDATE_PERIOD;
+use super::subject::Subject;
+use super::world::World;
+use moonspire_net::Departure;
+
+/// How long a transport takes to notice that the other end has gone.
+const LINK_DOWN_DELAY: Micros = 2 * SECOND;
+const MAX_LIVING: usize = 12;
+
+impl<G: Subject> World<G> {
+    pub(super) fn strike(&mut self, kind: &FaultKind) -> Option<()> {
+        let span = |ms: u32| Micros::from(ms) * MILLISECOND;
+        match *kind {
+            FaultKind::KillHost => self.end(self.host()?, None)?,
+            FaultKind::KillHostAndSuccessor => {
+                let host = self.host()?;
+                let successor = self.nodes[host].session.first_successor();
+                self.end(host, None)?;
+                self.end(self.index_of(successor?)?, None)?;
+            }
+            FaultKind::CloseHost => self.end(self.host()?, Some(Departure::Closing))?,
+            FaultKind::ReloadHost => self.reload(self.host()?)?,
+            FaultKind::HideHost => self.hide(self.host()?),
+            FaultKind::StallHost(ms) => self.stall(self.host()?, span(ms)),
+            FaultKind::SlowHost(ms) => {
+                let host = self.host()?;
+                self.nodes[host].period = span(ms).max(UPDATE_PERIOD);
+            }
+            FaultKind::KillClient => self.end(self.client()?, None)?,
+            FaultKind::CloseClient => self.end(self.client()?, Some(Departure::ForGood))?,
+            FaultKind::ReloadClient => self.reload(self.client()?)?,
+            FaultKind::HideClient => self.hide(self.client()?),
+            FaultKind::StallClient(ms) => self.stall(self.client()?, span(ms)),
+            FaultKind::Drift => {
+                let client = self.client()?;
+                self.nodes[client].driver.corrupt();
+                self.drifts.push((client, self.now));
+                self.has_drifted = true;
+            }
+            FaultKind::Join if self.living().count() < MAX_LIVING => self.enter(None),
+            FaultKind::Join => {}
+            FaultKind::AddBot => {
+                let peer = self.client().or(self.host())?;
+                self.nodes[peer].session.add_bot(G::bot()).ok()?;
+            }
+            FaultKind::CutLink(a, b) => self.network.cuts.extend([(a, b), (b, a)]),
+            FaultKind::OneWay(a, b) => self.network.cuts.extend([(a, b)]),
+            FaultKind::Burst(peer, ms) => self.network.blackouts.push((peer, self.now + span(ms))),
+            FaultKind::Split(ref side) if side.is_empty() => {
+                self.network.island = self.living().take(self.living().count() / 2).collect();
+            }
+            FaultKind::Split(ref side) => self.network.island.clone_from(side),
+            FaultKind::Rtt(ms) => self.network.conditions.rtt_ms = ms.into(),
+            FaultKind::Heal => {
+                self.network.heal();
+                for node in &mut self.nodes {
+                    node.set_visible(true);
+                    node.period = UPDATE_PERIOD;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Of several, the one with the most followers.
+    pub(super) fn host(&self) -> Option<usize> {
+        let hosts = self.living().filter(|&index| self.nodes[index].is_host());
+        hosts.min_by_key(|&host| {
+            let term = self.nodes[host].session.term();
+            let others = |&index: &usize| self.nodes[index].session.term() != term;
+            self.living().filter(others).count()
+        })
+    }
+
+    /// The last to have entered.
+    fn client(&self) -> Option<usize> {
+        (self.living().filter(|&index| !self.nodes[index].is_host())).last()
+    }
+
+    fn hide(&mut self, peer: usize) {
+        self.nodes[peer].set_visible(false);
+    }
+
+    fn stall(&mut self, peer: usize, span: Micros) {
+        let node = &mut self.nodes[peer];
+        node.next_update = node.next_update.max(self.now + span);
+    }
+
+    fn end(&mut self, peer: usize, goodbye: Option<Departure>) -> Option<()> {
+        self.living().find(|&other| other != peer)?;
+        if let Some(departure) = goodbye {
+            let node = &mut self.nodes[peer];
+            node.session.leave(departure, node.clock(self.now));
+            self.send_for(peer);
+        }
+        self.nodes[peer].is_alive = false;
+        for other in self.living().collect::<Vec<_>>() {
+            (self.network).post(peer, other, Delivery::LinkDown, self.now + LINK_DOWN_DELAY);
+        }
+        Some(())
+    }
+
+    fn reload(&mut self, peer: usize) -> Option<()> {
+        self.end(peer, Some(Departure::Closing))?;
+        self.enter(Some(self.nodes[peer].session.secret_to_keep()));
+        Some(())
+    }
+}

@@ -1,0 +1,306 @@
+//! A room of simulated peers, run from their first meeting to their last agreement.
+
+use super::checker::{Pledges, check_agreement, lost_ticks};
+use super::driver::Outcome;
+use super::measure::{Before, NodeMeasures};
+use super::network::{Delivery, Dice, MILLISECOND, Micros, Network, SECOND};
+use super::node::Node;
+use super::subject::Subject;
+use super::{FaultKind, Report, Scenario, chaos};
+use moonspire_net::{
+    LinkId, MAX_PACKET_BYTES, Notice, PeerId, Role, Route, Secret, TICKS_PER_SECOND,
+};
+
+/// For a whole network to come to one host and one state.
+const PATIENCE: Micros = 30 * SECOND;
+/// And to show that it stays so.
+const SETTLED: Micros = SECOND;
+const CHECK_INTERVAL: Micros = 100 * MILLISECOND;
+const LONGEST_HANDSHAKE: Micros = 300 * MILLISECOND;
+const MAX_CLOCK_DRIFT: f64 = 300e-6;
+/// A longer time between a peer's updates is its own stall, and no wait for the network.
+const STALL: Micros = 100 * MILLISECOND;
+const MAX_BROKEN: usize = 20;
+
+pub struct World<G: Subject> {
+    pub nodes: Vec<Node<G>>,
+    pub(super) network: Network,
+    pub(super) now: Micros,
+    /// Who has been corrupted and not yet mended, and when.
+    pub(super) drifts: Vec<(usize, Micros)>,
+    pub(super) has_drifted: bool,
+    scenario: Scenario,
+    is_taped: bool,
+    dice: Dice,
+    /// Second 0, once it has come.
+    start: Option<Micros>,
+    is_measuring: bool,
+    measures: Vec<NodeMeasures>,
+    migrations: Vec<Micros>,
+    pledges: Pledges,
+    lost_ticks: Vec<(usize, u64)>,
+    report: Report,
+}
+
+impl<G: Subject> World<G> {
+    pub fn new(scenario: &Scenario, is_taped: bool) -> Self {
+        let mut world = Self {
+            nodes: Vec::new(),
+            network: Network::new(scenario.seed, scenario.conditions),
+            now: 0,
+            drifts: Vec::new(),
+            has_drifted: false,
+            scenario: scenario.clone(),
+            is_taped,
+            dice: Dice::new(scenario.seed, 3),
+            start: None,
+            is_measuring: false,
+            measures: Vec::new(),
+            migrations: Vec::new(),
+            pledges: Pledges::default(),
+            lost_ticks: Vec::new(),
+            report: Report::default(),
+        };
+        if scenario.chaos {
+            world.network.disorder_percent = world.dice.between(0.0, 5.0);
+        }
+        (0..scenario.players).for_each(|_| world.enter(None));
+        world
+    }
+
+    pub fn run(&mut self) -> Report {
+        self.settle("they never met", 0);
+        let start = self.now;
+        let end = start + Micros::from(self.scenario.seconds) * SECOND;
+        (self.start, self.is_measuring) = (Some(start), true);
+
+        let mut faults = self.scenario.faults.clone();
+        if self.scenario.chaos {
+            faults.extend(chaos::faults(&self.scenario));
+        }
+        faults.sort_by(|a, b| a.second.total_cmp(&b.second));
+        for fault in faults {
+            let time = start.saturating_add((fault.second * SECOND as f64) as Micros);
+            if time <= end {
+                self.run_until(time);
+                self.strike(&fault.kind);
+            }
+        }
+        self.run_until(end);
+
+        self.is_measuring = false;
+        self.strike(&FaultKind::Heal);
+        self.network.conditions = self.scenario.conditions;
+        for node in &mut self.nodes {
+            node.next_update = node.next_update.min(end + node.period);
+        }
+        self.settle("after healing", SETTLED);
+        self.finish(start)
+    }
+
+    pub(super) fn living(&self) -> impl Iterator<Item = usize> {
+        (0..self.nodes.len()).filter(|&index| self.nodes[index].is_alive)
+    }
+
+    pub(super) fn index_of(&self, id: PeerId) -> Option<usize> {
+        (self.living()).find(|&index| self.nodes[index].session.id() == id)
+    }
+
+    pub(super) fn enter(&mut self, kept_secret: Option<Secret>) {
+        let (seed, index) = (self.scenario.seed, self.nodes.len());
+        let mut node = Node::new(seed, index, kept_secret, self.is_taped, self.now);
+        if self.scenario.chaos {
+            node.clock_rate += self.dice.between(0.0, MAX_CLOCK_DRIFT);
+        }
+        if self.scenario.plant_bug {
+            node.session.plant_election_bug();
+        }
+        for other in self.living().collect::<Vec<_>>() {
+            let opened = self.now + self.dice.below(LONGEST_HANDSHAKE);
+            self.network.post(index, other, Delivery::LinkUp, opened);
+            let opened = opened + self.dice.below(LONGEST_HANDSHAKE / 10);
+            self.network.post(other, index, Delivery::LinkUp, opened);
+        }
+        self.nodes.push(node);
+        self.measures.push(NodeMeasures::default());
+    }
+
+    /// Runs until all have agreed for `span`, which must take less than [`PATIENCE`].
+    fn settle(&mut self, when: &str, span: Micros) {
+        let deadline = self.now + PATIENCE;
+        let mut since = None;
+        loop {
+            self.run_until(self.now + CHECK_INTERVAL);
+            let confirmed = self.host().map(|it| self.nodes[it].driver.confirmed_tick);
+            match (check_agreement(&self.nodes), since) {
+                (Err(why), _) if self.now >= deadline => {
+                    return self.violate(format!("{when}: {why}"));
+                }
+                (Err(_), _) => since = None,
+                (Ok(()), _) if span == 0 => return,
+                (Ok(()), None) => since = Some((self.now, confirmed)),
+                (Ok(()), Some((time, _))) if self.now - time < span => {}
+                (Ok(()), Some((_, tick))) if tick == confirmed => {
+                    return self.violate(format!("{when}: the log does not grow"));
+                }
+                (Ok(()), Some(_)) => return,
+            }
+        }
+    }
+
+    fn run_until(&mut self, end: Micros) {
+        while let Some(index) = (self.living()).min_by_key(|&index| self.nodes[index].next_update)
+            && self.nodes[index].next_update <= end
+        {
+            self.now = self.nodes[index].next_update;
+            if let Err(why) = self.update(index) {
+                self.violate(format!("peer {index}: {why}"));
+            }
+        }
+        self.now = end;
+    }
+
+    fn violate(&mut self, what: String) {
+        if self.report.broken.len() < MAX_BROKEN {
+            let second = self
+                .start
+                .map_or(0.0, |start| (self.now - start) as f64 / 1e6);
+            (self.report.broken).push(format!("at {second:.3} s, {what}"));
+        }
+    }
+
+    fn update(&mut self, index: usize) -> Result<(), String> {
+        let (now, node) = (self.now, &mut self.nodes[index]);
+        let (clock, has_stalled) = (node.clock(now), now - node.last_update > STALL);
+        node.next_update = now + node.period + node.dice.below(MILLISECOND);
+        let measures = &mut self.measures[index];
+        // A page's timer can fire before the packets that waited out its stall are delivered.
+        let is_timer_first =
+            now - node.last_update > 2 * node.period + STALL && node.dice.chance(50.0);
+        while !is_timer_first && let Some((from, delivery)) = self.network.collect(index, now) {
+            let link = LinkId(from as u32);
+            match delivery {
+                Delivery::LinkUp => node.session.link_up(link, Route::Direct),
+                Delivery::LinkDown => node.session.link_down(link),
+                Delivery::Packet(packet) => {
+                    if self.is_measuring {
+                        measures.traffic[usize::from(node.is_host())].bytes_down +=
+                            packet.len() as u64;
+                    }
+                    node.session.receive(link, &packet, clock);
+                }
+            }
+        }
+
+        let (input, counters, tick) = (node.input, node.session.counters(), node.driver.tick);
+        node.play(self.start.is_some(), now);
+        let requests = node.session.update(clock);
+        let outcome = node.driver.carry_out(requests, &mut node.session)?;
+        node.driver.check_draw_time(node.session.draw_time(clock))?;
+        if has_stalled || !node.has_met {
+            measures.waiting_since = None;
+        }
+        if self.is_measuring {
+            measures.input_changes += u64::from(node.input != input);
+            measures.note(node, &Before { counters, tick }, &outcome, now);
+            if self.is_taped {
+                let new_ticks = node.driver.tick.since(tick) as usize;
+                node.script
+                    .extend(std::iter::repeat_n(node.input, new_ticks));
+            }
+        }
+        node.last_update = now;
+        self.send_for(index);
+        self.watch(index, &outcome)
+    }
+
+    pub(super) fn send_for(&mut self, index: usize) {
+        while let Some((link, packet)) = self.nodes[index].session.poll_transmit() {
+            if packet.len() > MAX_PACKET_BYTES {
+                self.violate(format!("peer {index} sent {} bytes", packet.len()));
+            }
+            if self.is_measuring {
+                let role = usize::from(self.nodes[index].is_host());
+                self.measures[index].traffic[role].bytes_up += packet.len() as u64;
+            }
+            if self.nodes[link.0 as usize].is_alive {
+                self.network.send(index, link.0 as usize, packet, self.now);
+            }
+        }
+    }
+
+    /// Checks and notes what one peer's update means for the room.
+    fn watch(&mut self, index: usize, outcome: &Outcome<G>) -> Result<(), String> {
+        let host = self.index_of(self.nodes[index].session.term().host);
+        if outcome.installed && self.nodes[index].has_met && self.start.is_some() {
+            self.report.keyframes += 1;
+            let lost = host.map_or(0, |host| lost_ticks(&self.nodes[index], &self.nodes[host]));
+            self.lost_ticks.push((index, lost));
+            let mended = self.drifts.extract_if(.., |drift| drift.0 == index);
+            (self.report.repairs_ms).extend(mended.map(|drift| (self.now - drift.1) / MILLISECOND));
+        }
+        if let Some(host) = host.filter(|&host| host != index && self.nodes[host].is_host()) {
+            if self.is_measuring && self.nodes[index].has_met {
+                self.note_clock_error(index, host);
+            }
+            if outcome.installed {
+                (self.nodes[index].has_met, self.nodes[host].has_met) = (true, true);
+            }
+        }
+        if let Some(election) = self.nodes[index].session.poll_election() {
+            self.pledges.add(&self.nodes, index, &election);
+        }
+
+        let node = &mut self.nodes[index];
+        while let Some(notice) = node.session.poll_notice() {
+            match notice {
+                Notice::NewHost { you: true, .. } if self.is_measuring => {
+                    self.migrations.push(self.now);
+                }
+                Notice::Desync { tick } if !self.has_drifted => {
+                    return Err(format!("it raised a false alarm at tick {}", tick.0));
+                }
+                _ => {}
+            }
+        }
+        node.is_alive &= node.session.role() != Role::Stopped;
+        match node.session.counters().malformed_packets {
+            0 => self.pledges.check(index, node),
+            _ => Err("it took an honest packet for malformed".to_owned()),
+        }
+    }
+
+    fn note_clock_error(&mut self, index: usize, host: usize) {
+        let ms_per_tick = 1000.0 / f64::from(TICKS_PER_SECOND);
+        let host = &self.nodes[host];
+        let since_ms = (self.now - host.last_update) as f64 / MILLISECOND as f64;
+        let behind_ticks = host.session.host_time() - self.nodes[index].session.host_time();
+        let worst_ms = &mut self.measures[index].clock_error_ms;
+        *worst_ms = worst_ms.max((behind_ticks * ms_per_tick + since_ms).abs());
+    }
+
+    fn finish(&mut self, start: Micros) -> Report {
+        let mut report = std::mem::take(&mut self.report);
+        report.add_measures(&self.measures, start);
+        report.command = self.scenario.command();
+        report.violations = report.broken.len();
+        report.final_host = self.host();
+        if let Some(host) = report.final_host {
+            report.confirmed_ticks = self.nodes[host].driver.confirmed_tick.0;
+            report.final_lead_ticks = self.nodes[host].session.lead_ticks();
+        }
+        for node in &self.nodes {
+            report.desyncs += node.session.counters().desyncs;
+            let seat = node.session.seat().filter(|_| node.is_alive);
+            report.final_seats.push(seat.map(|seat| seat.0));
+        }
+        let of_survivors = (self.lost_ticks.iter()).filter(|lost| self.nodes[lost.0].is_alive);
+        report.lost_ticks = of_survivors.map(|lost| lost.1).sum();
+        let longest_wait = |&time: &Micros| {
+            let waits = self.measures.iter().map(|it| it.longest_wait(time));
+            waits.max().unwrap_or(0).div_ceil(MILLISECOND)
+        };
+        report.migration_gaps_ms = self.migrations.iter().map(longest_wait).collect();
+        report
+    }
+}
