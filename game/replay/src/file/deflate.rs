@@ -1,7 +1,8 @@
 //! Raw deflate with a preset dictionary, so that a state costs only what differs from the last.
 
 use miniz_oxide::deflate::core::{
-    CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params,
+    CompressionStrategy, CompressorOxide, TDEFLFlush, compress_to_output,
+    create_comp_flags_from_zip_params,
 };
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
@@ -11,9 +12,16 @@ const LEVEL: i32 = 9;
 const WINDOW_BITS: i32 = -15;
 const FIRST_ROOM_BYTES: usize = 1024;
 
+/// miniz does not see that fixed codes beat a table of its own for something this short.
 pub(super) fn pack(bytes: &[u8], dictionary: &[u8]) -> Vec<u8> {
-    let mut compressor =
-        CompressorOxide::new(create_comp_flags_from_zip_params(LEVEL, WINDOW_BITS, 0));
+    let [own, fixed] = [CompressionStrategy::Default, CompressionStrategy::Fixed]
+        .map(|strategy| pack_with(strategy, bytes, dictionary));
+    std::cmp::min_by_key(own, fixed, Vec::len)
+}
+
+fn pack_with(strategy: CompressionStrategy, bytes: &[u8], dictionary: &[u8]) -> Vec<u8> {
+    let flags = create_comp_flags_from_zip_params(LEVEL, WINDOW_BITS, strategy as i32);
+    let mut compressor = CompressorOxide::new(flags);
     // miniz has no call that sets a dictionary, but a flush keeps its window and ends on a byte.
     compress_to_output(&mut compressor, dictionary, TDEFLFlush::Sync, |_| true);
     let mut packed = Vec::new();

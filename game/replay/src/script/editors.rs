@@ -2,6 +2,8 @@
 //!
 //! Whatever is dropped becomes spaces, so that errors still give the author's line and column.
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::ScriptError;
 
 const FENCE: &str = "```";
@@ -11,7 +13,25 @@ pub(super) fn plain_json(file: &[u8]) -> Result<Vec<u8>, ScriptError> {
     if text.trim().is_empty() {
         return Err(ScriptError::Empty);
     }
+    // Some editors store an accent apart from its letter, which would make another name of it.
+    let text: String = if is_nfc(&text) {
+        text
+    } else {
+        text.nfc().collect()
+    };
     Ok(tidy(text.replace("\r\n", "\n").replace('\r', "\n")))
+}
+
+/// JSON that [`plain_json`] leaves alone, even if a player's name really is not composed.
+pub(super) fn proof_against_composing(json: String) -> String {
+    if is_nfc(&json) {
+        return json;
+    }
+    let escape = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(escape).collect()
 }
 
 /// Without a byte order mark, the zeros around JSON's first letter tell the encoding.

@@ -109,11 +109,8 @@ impl Replay {
         };
         let lines: Vec<String> = entry::entries(&self.log).into_iter().map(line).collect();
         let json = serde_json::to_string_pretty(&script).expect("a script is plain data") + "\n";
-        json.replacen(
-            "\n  \"log\": []",
-            &format!("\n  \"log\": [{}\n  ]", lines.join(",")),
-            1,
-        )
+        let log = format!("\n  \"log\": [{}\n  ]", lines.join(","));
+        editors::proof_against_composing(json.replacen("\n  \"log\": []", &log, 1))
     }
 
     /// Builds a replay from JSON in any Unicode encoding. A stated result is kept, right or wrong.

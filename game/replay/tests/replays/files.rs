@@ -41,11 +41,13 @@ proptest! {
 
 #[test]
 fn stripped_an_input_change_costs_at_most_two_bytes() {
-    for (changes_a_minute, minutes) in [(300, 1), (100, 3)] {
-        let replay = duel_at(changes_a_minute, minutes * MINUTE);
+    // The last is the hardest: its header is shared among only two hundred changes.
+    let (mut quiet, mut mashers) = (Recording::new(&opening(9)), Mashers::new(100));
+    (0..MINUTE).for_each(|_| quiet.play(&mashers.next_frame()));
+    for replay in [duel(MINUTE), duel_at(100, 3 * MINUTE), quiet.replay()] {
         let (bytes, changes) = (replay.stripped().to_bytes().len(), replay.input_changes());
         assert!(
-            changes > 550 && bytes <= 2 * changes,
+            changes > 180 && bytes <= 2 * changes,
             "{bytes} bytes for {changes} changes"
         );
     }

@@ -29,6 +29,16 @@ fn a_dump_builds_the_same_file() {
 }
 
 #[test]
+fn a_name_with_a_loose_accent_survives_a_dump() {
+    let replay = Replay::from_json(example().replace('ë', "e\\u0308 🗡").as_bytes()).unwrap();
+    assert_eq!(
+        states(&replay)[1].player(ADA).unwrap().name.as_str(),
+        "Zoe\u{308} 🗡"
+    );
+    assert!(Replay::from_json(replay.to_json().as_bytes()).unwrap() == replay);
+}
+
+#[test]
 fn without_a_result_one_is_worked_out() {
     let replay = duel(1300);
     let mut script = dump(&replay.stripped());
@@ -65,6 +75,7 @@ fn json_saved_by_any_editor_builds_the_same_replay() {
             text.replace("  ", "\t"),
             text.replace("  ", "\u{a0}"),
             text.replace('ë', "\\u00eb"),
+            text.replace('ë', "e\u{308}"),
             text.replace("\n  ]", ",\n  ]"),
             text.replace("\"seat\":1", "\"seat\":1.0")
                 .replace("\"seat\": 1", "\"seat\": 1e0"),
