@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::matches;
 use crate::{
-    Arena, BotKind, Command, Fighter, Input, Name, Phase, Player, RoomTuning, Seat, Settings,
-    State, spawn, turn_between,
+    Arena, BotKind, Command, Fighter, Flight, Input, Name, Phase, Player, RoomTuning, Seat,
+    Settings, State, spawn, turn_between,
 };
 
 /// How far from an edge [`Command::Place`] stands a fighter who was asked to stand beyond it.
@@ -78,6 +78,11 @@ fn vacate(state: &mut State, seat: Seat) {
     state.fighters[seat] = None;
     for fighter in state.fighters.iter_mut().flatten() {
         fighter.hit_by.take_if(|by| *by == seat);
+    }
+    for sword in state.swords.iter_mut().flatten() {
+        if sword.flight == (Flight::Thrown { by: seat }) {
+            sword.flight = Flight::Loose;
+        }
     }
     if let Phase::RoundOver { winner } | Phase::Results { winner } = &mut state.phase {
         winner.take_if(|winner| *winner == seat);

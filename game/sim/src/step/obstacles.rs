@@ -9,17 +9,17 @@ use crate::{
 };
 
 /// A crowd needs a few passes, since parting one pair presses on the next.
-const PARTING_PASSES: usize = 4;
+const PARTING_PASSES: usize = 6;
 /// How fast a falling fighter is eased clear of the tower's wall.
 const WALL_CLEARING_SPEED: f32 = 3.0;
 
 pub(super) fn resolve(state: &mut State) {
-    for _ in 0..PARTING_PASSES {
-        let parted = part_fighters(&mut state.fighters);
+    // The pillars go first, since leaving one can put a fighter into another, and also last.
+    for passes_left in (0..=PARTING_PASSES).rev() {
         for fighter in state.fighters.iter_mut().flatten() {
             leave_pillar(&state.arena, fighter);
         }
-        if !parted {
+        if passes_left == 0 || !part_fighters(&mut state.fighters) {
             break;
         }
     }
@@ -30,6 +30,8 @@ pub(super) fn resolve(state: &mut State) {
 
 fn part_fighters(fighters: &mut [Option<Fighter>; MAX_FIGHTERS]) -> bool {
     const TOUCHING: f32 = 2.0 * BODY_RADIUS;
+    /// Rounding must not keep a pair that has just been parted in need of another pass.
+    const SLACK: f32 = 0.0005;
     let spots: [_; MAX_FIGHTERS] = std::array::from_fn(|index| {
         let fighter = fighters[index].as_ref().filter(|fighter| fighter.alive)?;
         Some(level(fighter.position))
@@ -40,7 +42,7 @@ fn part_fighters(fighters: &mut [Option<Fighter>; MAX_FIGHTERS]) -> bool {
             let (Some(from), Some(to)) = (spots[first], spots[second]) else {
                 continue;
             };
-            if from.distance_squared(to) >= TOUCHING * TOUCHING {
+            if from.distance_squared(to) >= (TOUCHING - SLACK) * (TOUCHING - SLACK) {
                 continue;
             }
             let push = (to - from).normalize_or(Vec3::X) * (TOUCHING - from.distance(to)) / 2.0;

@@ -102,6 +102,20 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
+    fn a_heap_of_pots_comes_to_rest(at in vector(13.0), velocities in [vector(3.0), vector(3.0), vector(3.0)]) {
+        let mut scene = with_sword(at.with_y(4.0), Quat::IDENTITY, Vec3::ZERO, Vec3::X);
+        for (index, velocity) in velocities.into_iter().enumerate() {
+            let mut pot = Body::at_rest(at.with_y(0.5 + index as f32), Quat::IDENTITY);
+            pot.launch(velocity * 0.3, velocity);
+            scene.state.pots[index] = Some(pot);
+        }
+        let ticks = scene.until(|scene| {
+            sword(scene).is_at_rest() && scene.state.pots.iter().flatten().all(Body::is_at_rest)
+        });
+        prop_assert!(ticks < 900, "it took {ticks} ticks");
+    }
+
+    #[test]
     fn any_sword_comes_to_rest_on_the_floor(
         pit: bool, at in vector(19.0), turn in vector(3.0), velocity in vector(15.0), spin in vector(20.0),
     ) {

@@ -181,6 +181,18 @@ fn a_pillar_blocks_and_the_gap_beside_it_does_not() {
 }
 
 #[test]
+fn a_pillar_never_pushes_one_fighter_into_another() {
+    let pillar = Arena::pillar(0);
+    let mut scene = Scene::sparring(2);
+    for (seat, short) in [(A, 1.0), (B, 1.9)] {
+        let spot = pillar - pillar.normalize() * short;
+        scene.place(seat, spot.x, spot.z, 0.0);
+    }
+    scene.tick();
+    assert_near(scene.at(A).distance(scene.at(B)), 2.0 * BODY_RADIUS, 0.01);
+}
+
+#[test]
 fn falling_off_kills_and_the_sea_takes_the_body() {
     let mut scene = Scene::in_round(3, Settings::default());
     scene.place(A, 0.0, 19.0, 0.0);

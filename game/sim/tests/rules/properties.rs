@@ -138,7 +138,10 @@ fn check_nobody_overlaps(state: &State) {
     for (seat, fighter) in state.living_fighters() {
         for (other, near) in state.living_fighters().filter(|(other, _)| *other < seat) {
             let gap = (fighter.position - near.position).with_y(0.0).length();
-            assert!(gap > 1.8 * BODY_RADIUS, "{seat:?} is inside {other:?}");
+            assert!(
+                gap > 1.8 * BODY_RADIUS,
+                "{seat:?} is {gap} m from {other:?}"
+            );
         }
     }
 }

@@ -126,6 +126,15 @@ fn a_sword_that_has_touched_the_floor_is_harmless() {
 }
 
 #[test]
+fn a_sword_whose_thrower_has_left_is_harmless() {
+    let mut scene = Scene::duel(8.0);
+    throw(&mut scene);
+    scene.command(A, moonspire_sim::Command::Leave);
+    scene.run(60u16);
+    assert_eq!(scene.hits(), []);
+}
+
+#[test]
 fn a_sword_lost_over_the_edge_comes_back_on_the_floor() {
     let mut scene = Scene::alone();
     scene.place(A, 0.0, 16.0, 0.0);
