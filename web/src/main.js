@@ -2,6 +2,7 @@
 
 import "./status.js";
 
+import { readCode } from "./connect/address.js";
 import * as connect from "./connect/index.js";
 import * as controls from "./controls/index.js";
 import * as debug from "./debug/index.js";
@@ -43,7 +44,7 @@ async function start() {
     const draws = services.query.get("render") !== "off";
     if (draws && !probeGraphics()) return services.fail(problems.NO_WEBGL2);
 
-    const seat = await claimSeat(services.query.get("room"));
+    const seat = await claimSeat(readCode(services.query.get("room") ?? ""));
     const query = Object.fromEntries(services.query);
     const options = { name: services.name.get(), seat_secret: seat.secret, query };
     running = await loadGame({ options, onProgress: showDownload });

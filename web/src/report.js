@@ -2,6 +2,7 @@
 
 import { describeDevice } from "./device/support.js";
 import { describe, recentLog } from "./log.js";
+import { replaySoFar } from "./replays/index.js";
 import { status } from "./status.js";
 import { openDialog } from "./ui/dialog.js";
 import { byId, h, saveFile } from "./ui/dom.js";
@@ -64,7 +65,7 @@ function gatherFacts(services, game) {
     settings: services.settings.all(),
     network: attempt(() => game?.call("debug.network")),
     log: recentLog(),
-    replay: attempt(() => game?.call("replay.so_far")),
+    replay: attempt(() => game && replaySoFar(game)),
   };
 }
 

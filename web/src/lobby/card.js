@@ -72,7 +72,7 @@ export function lobbyCard(lobby, services, actions) {
   const title = h("h2", {});
   const code = h("span", { class: "code", translate: "no" });
   room.watch((current) => {
-    setText(title, current?.isPublic ? "Public room" : "Room");
+    setText(title, current?.isPublic ? "Public" : "Room");
     setText(code, current?.code ?? "");
   });
   const fold = button("Fold the lobby away", () => folded.set(true), {

@@ -53,10 +53,15 @@ export function install(game, services) {
   showCards(lobby, services, actions);
   showNotices(game, lobby, services);
 
-  let startingName = name.get();
+  let toldName = name.get();
   name.watch((value) => {
-    if (value !== startingName) lobby.command({ rename: value });
-    startingName = "";
+    if (value === toldName) return;
+    toldName = value;
+    lobby.command({ rename: value });
+    // Left in the address, the old name would come back with the next room.
+    const address = new URL(location.href);
+    address.searchParams.delete("name");
+    history.replaceState(history.state, "", address);
   });
 
   let before = lobby.view.get();

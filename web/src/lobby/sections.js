@@ -158,7 +158,7 @@ function otherRooms({ room, panel }, until) {
     type: "text",
     placeholder: "Room code or link",
     "aria-label": "Room code or link",
-    autocapitalize: "characters",
+    autocapitalize: "none",
     autocomplete: "off",
     autocorrect: "off",
     spellcheck: "false",

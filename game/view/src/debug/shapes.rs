@@ -30,12 +30,8 @@ pub(super) fn draw(
     }
     if shown.skeletons {
         for figure in &figures.fighters {
-            for end in [
-                figure.head,
-                figure.feet[0].position,
-                figure.feet[1].position,
-            ] {
-                overlay.world_line(figure.centre, end, Colour::WHITE);
+            for (parent, child) in figures.bones(figure) {
+                overlay.world_line(parent, child, Colour::WHITE);
             }
         }
     }
