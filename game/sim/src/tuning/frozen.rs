@@ -1,5 +1,6 @@
-//! The table that stored states are written against. Once its rules version is released it never
-//! changes: `table.rs` does, and states then carry the differences.
+//! The table that stored states are written against. Once its rules version is released its values
+//! never change: those of `table.rs` do, and states then carry the differences. A new number is
+//! appended here with the value that leaves old matches as they were.
 
 pub(super) const RULES_1: &[(&str, f32)] = &[
     ("movement.walk_speed", 1.5),

@@ -223,7 +223,7 @@ fn being_hit_in_mid_attack_leaves_nothing_of_the_attack_behind() {
 fn a_miss_can_be_punished() {
     let mut scene = Scene::duel(5.0);
     scene.press(B, Side);
-    scene.run(scene.tuning().side.active.last);
+    scene.run(scene.tuning().side.active.first);
     scene.press(A, Side);
     scene.until_hit();
     assert_eq!(scene.hits(), [(B, HitReason::Punish(Side))]);

@@ -121,7 +121,10 @@ fn check(state: &State) {
         };
         let is_stuck = longest_ticks.is_some_and(|ticks| fighter.action_ticks > ticks);
         assert!(!is_stuck, "{seat:?} is stuck: {fighter:?}");
-        let is_afloat = state.arena.footing(fighter.position) <= 0.0 && fighter.position.y <= 0.0;
+        // The rim gives way at the end of a tick, and whoever stood on that strip falls on the next.
+        let strip = state.tuning.matches.crumble_speed / 60.0 + 0.001;
+        let is_afloat =
+            state.arena.footing(fighter.position) <= -strip && fighter.position.y <= 0.0;
         assert!(!is_afloat || fighter.action == Action::Falling);
     }
     let unarmed = state

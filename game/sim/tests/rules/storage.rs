@@ -33,6 +33,31 @@ fn a_keyframe_carries_only_the_numbers_that_were_changed() {
 }
 
 #[test]
+fn a_version_1_keyframe_opens_with_its_own_numbers_and_is_written_back_the_same() {
+    let bytes = include_bytes!("../fixtures/keyframe-v1.bin");
+    let state = State::from_bytes(bytes).unwrap();
+    assert_eq!((state.tick, state.arena.pit), (6062, true));
+    assert_eq!(state.player(A).unwrap().name.as_str(), "月の剣");
+    let actions: Vec<_> = state
+        .seated_fighters()
+        .map(|(_, one)| one.action_name())
+        .collect();
+    assert_eq!(
+        actions.join(" "),
+        "idle side moving roll staggered dead staggered moving"
+    );
+    // One number was tuned in that room. The other is the frozen one, whatever the table says now.
+    assert_eq!(
+        (
+            state.tuning.movement.run_speed,
+            state.tuning.side.homing_distance
+        ),
+        (6.5, 2.1)
+    );
+    assert_eq!(state.to_bytes(), bytes);
+}
+
+#[test]
 fn every_number_of_the_table_is_within_its_bounds() {
     for knob in Tuning::default().knobs() {
         assert!((knob.least..=knob.most).contains(&knob.value), "{knob:?}");
