@@ -29,6 +29,8 @@ mod request;
 mod roster;
 mod session;
 mod status;
+#[cfg(test)]
+mod tests;
 mod timing;
 mod track;
 mod wire;

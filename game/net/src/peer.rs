@@ -6,8 +6,8 @@ use crate::status::{Fitness, Lineage, Stance, Status};
 use crate::timing::SILENCE_MS;
 use crate::{LinkId, PeerId, Route, Term};
 
-/// Statuses cross at least twice a second, so an acknowledgement is never this late on a good link.
-const MUTUAL_MS: f64 = 2000.0;
+/// Statuses cross at least once a second, so an acknowledgement is seldom this late on a live link.
+const MUTUAL_MS: f64 = 4000.0;
 
 /// A token bucket.
 pub struct Allowance {

@@ -137,10 +137,12 @@ impl<G: Game> Session<G> {
             self.take_part(Part::Follower);
         }
         self.uplink.heard_ms = self.pulse.awake_ms;
-        if let Some(trip) = arrival.trip.filter(|_| arrival.is_newest) {
+        // An overtaken packet may tell of a clock that has since been changed, but it beats none.
+        let is_current = arrival.is_newest || self.uplink.sync.estimate().is_none();
+        if let Some(trip) = arrival.trip.filter(|_| is_current) {
             (self.uplink.sync).add(downstream.clock, downstream.speed, trip, self.pulse.now_ms);
         }
-        if arrival.is_newest {
+        if is_current {
             self.uplink.inputs_acked = downstream.inputs_through;
             self.lead_ticks = downstream.lead_ticks;
             self.reckon_need(sender);

@@ -10,7 +10,9 @@ use crate::orders::Petition;
 use crate::peer::Allowance;
 use crate::roster::{Change, Occupant, Roster};
 use crate::status::Stance;
-use crate::timing::{DOUBT_MS, MAX_LEAD_TICKS, MAX_PREDICTION_TICKS, REPEAT_TICKS, SILENCE_MS};
+use crate::timing::{
+    DOUBT_MS, MAX_LEAD_TICKS, MAX_PREDICTION_TICKS, REPEAT_TICKS, SILENCE_MS, TICK_MS,
+};
 use crate::wire::{Downstream, Feed, KeyframeWish, Malformed, Upstream, from_postcard};
 use crate::{Game, MAX_SEATS, PeerId, Seat, Term, Tick, TickFate};
 use std::collections::BTreeMap;
@@ -19,6 +21,7 @@ const TICKS_PER_PACKET: u32 = 2;
 const HIDDEN_TICKS_PER_PACKET: u32 = 6;
 /// While the clock is slowed or paused, for each tick of those.
 const IDLE_MS_PER_TICK: f64 = 20.0;
+const USUAL_MARGIN_TICKS: f64 = 2.5;
 const LEAD_RELIEF_TICKS_PER_SECOND: f64 = 0.5;
 /// A peer that is heard but never acknowledges holds up confirmation for no longer than this.
 const WITNESS_PATIENCE_MS: f64 = 1000.0;
@@ -132,6 +135,16 @@ impl<G: Game> Session<G> {
         if let Part::Host(host) = &mut self.part
             && arrival.is_newest
         {
+            if host.followers.is_empty() && self.clock.speed > 0.0 {
+                // Nobody follows our clock yet, so we take up the lead by setting it back, which
+                // nobody sees, and not by running fast for the first seconds of the duel.
+                let one_way_ticks = self.peers[&sender].ping_ms() / 2.0 / TICK_MS;
+                let ticks = self.clock.at(self.pulse.now_ms);
+                let lead_ticks = (one_way_ticks + USUAL_MARGIN_TICKS).min(MAX_LEAD_TICKS);
+                let step = (lead_ticks - self.lead_ticks).clamp(0.0, ticks);
+                self.clock = HostClock::reading(ticks - step, self.pulse.now_ms, self.clock.speed);
+                self.lead_ticks += step;
+            }
             let new = || Follower::new(upstream.tip, 0.0);
             let follower = host.followers.entry(sender).or_insert_with(new);
             follower.heard_ms = self.pulse.awake_ms;

@@ -147,6 +147,11 @@ impl<G: Game> Session<G> {
         }
     }
 
+    #[cfg(test)]
+    pub(crate) fn remembered_peers(&self) -> usize {
+        self.peers.len()
+    }
+
     pub fn counters(&self) -> Counters {
         self.counters
     }

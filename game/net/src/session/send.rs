@@ -12,6 +12,8 @@ const HELLO_MS: f64 = 100.0;
 const OTHER_VERSION_HELLO_MS: f64 = 1000.0;
 const ALIVE_MS: f64 = 110.0;
 const STATUS_MS: f64 = 500.0;
+/// Between two followers of one host, who have the least to say and the most links to say it on.
+const FELLOW_STATUS_MS: f64 = 1000.0;
 /// For a peer in another term, with whom there is something to settle.
 const APART_STATUS_MS: f64 = 100.0;
 /// A changed status goes out on this many ticks in a row.
@@ -143,10 +145,12 @@ impl<G: Game> Session<G> {
         });
         let interval_ms = if is_electing || peer.status_repeats_left > 0 {
             0.0
-        } else if peer.term() == Some(self.term) || !peer.is_live(&self.pulse) {
+        } else if peer.term() != Some(self.term) && peer.is_live(&self.pulse) {
+            APART_STATUS_MS
+        } else if [self.id, to].contains(&self.term.host) {
             STATUS_MS
         } else {
-            APART_STATUS_MS
+            FELLOW_STATUS_MS
         };
         if peer.status_sent.replace(status) != Some(status) {
             peer.status_repeats_left = STATUS_REPEATS;

@@ -92,9 +92,12 @@ impl<G: Game> Session<G> {
         if !is_worse_linked {
             host.well_linked_ms = now_ms;
         }
+        // Whoever has taken a seat is a player, whatever it says.
+        let is_seated = |id| host.roster.seat_of(id).is_some();
+        let best = best.map(|(id, best)| (id, best, best.dedicated && !is_seated(id)));
         let is_poor = self.pulse.is_slow() || now_ms - host.well_linked_ms > WORSE_LINKED_MS;
-        if let Some((successor, best)) = best
-            && (best.dedicated || best.visible && (!self.visible || best.steady && is_poor))
+        if let Some((successor, best, is_dedicated)) = best
+            && (is_dedicated || best.visible && (!self.visible || best.steady && is_poor))
         {
             self.step_down(Some(successor), None);
         }

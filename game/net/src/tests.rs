@@ -1,0 +1,7 @@
+//! Tests that need to see inside packets. Those of whole rooms on bad networks use the simulator.
+
+mod bad_peers;
+mod codec;
+mod room;
+mod seats;
+mod time;

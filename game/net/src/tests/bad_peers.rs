@@ -1,0 +1,237 @@
+//! In each, peer 2 misbehaves, and the other two must play exactly as if it had not.
+
+use super::room::{CODEC, DECREE, Room, SILENT, Toy};
+use crate::orders::{Order, Petition};
+use crate::wire::{
+    Data, Downstream, Feed, Hello, Hint, Packet, Run, Upstream, Versions, to_postcard,
+};
+use crate::*;
+
+const ROGUE: usize = 2;
+
+/// What the honest peers confirmed of themselves, and how often they were made to guess again.
+fn play(room: &mut Room) -> impl PartialEq + std::fmt::Debug + use<> {
+    for step in 0..20 {
+        room.session(step % 2).set_input(step as u16 * 300);
+        room.run(100);
+    }
+    [0, 1].map(|index| {
+        let member = &room.members[index];
+        let inputs = (member.confirmed.iter()).map(|frame| [frame.inputs[0], frame.inputs[1]]);
+        let counters = member.session.counters();
+        (
+            (member.session.term(), counters.rollbacks, counters.desyncs),
+            inputs.collect::<Vec<_>>(),
+            member.events().cloned().collect::<Vec<_>>(),
+        )
+    })
+}
+
+fn assert_changes_nothing(misbehave: impl FnOnce(&mut Room)) -> Room {
+    let mut room = Room::of(3);
+    misbehave(&mut room);
+    assert_eq!(play(&mut room), play(&mut Room::of(3)));
+    room
+}
+
+/// Sends `extra` along with each of the rogue's own packets.
+fn add_packets(room: &mut Room, extra: Vec<Vec<u8>>) {
+    room.tamper = Box::new(move |from, packet| {
+        let extra = extra.iter().filter(|_| from == ROGUE).cloned();
+        [packet].into_iter().chain(extra).collect()
+    });
+}
+
+fn edit_data(room: &mut Room, mut edit: impl FnMut(&mut Data) + 'static) {
+    room.edit_packets(ROGUE, move |packet| {
+        if let Packet::Data(data) = packet {
+            edit(data);
+        }
+    });
+}
+
+fn edit_upstream(room: &mut Room, mut edit: impl FnMut(&mut Upstream) + 'static) {
+    edit_data(room, move |data| {
+        data.upstream.iter_mut().for_each(&mut edit)
+    });
+}
+
+fn orders(first: u32, command: Vec<u8>) -> Option<Vec<u8>> {
+    let orders = vec![Order::Command(command)];
+    Some(to_postcard(&Petition::<Toy>::Orders { first, orders }))
+}
+
+#[test]
+fn garbage_and_oversize_packets_are_dropped_and_counted() {
+    let garbage = vec![vec![], vec![0xff; 40], b"GET /".to_vec(), vec![0; 70_000]];
+    let mut room = assert_changes_nothing(|room| add_packets(room, garbage));
+    assert!(room.session(0).counters().malformed_packets > 400);
+    assert_eq!(room.session(ROGUE).counters().malformed_packets, 0);
+}
+
+#[test]
+fn hints_for_another_fighter_are_ignored() {
+    assert_changes_nothing(|room| {
+        room.edit_packets(ROGUE, |packet| {
+            if let Packet::Hints(hints) = packet {
+                let (through, run) = (hints[0].through + 9, Run(vec![123; 18]));
+                let seat = Seat(0);
+                hints.push(Hint { seat, through, run });
+            }
+        });
+    });
+}
+
+#[test]
+fn a_log_from_anyone_but_the_host_is_ignored() {
+    assert_changes_nothing(|room| {
+        edit_data(room, |data| {
+            data.downstream = Some(Downstream {
+                tag: 1,
+                clock: 9999.0,
+                speed: 0.0,
+                lead_ticks: 15.0,
+                inputs_through: None,
+                checksum: Some((Tick(120), 5)),
+                feed: Feed::Nothing,
+            });
+        });
+    });
+}
+
+#[test]
+fn a_command_that_only_the_host_may_give_is_skipped() {
+    assert_changes_nothing(|room| edit_upstream(room, |up| up.petition = orders(1, vec![DECREE])));
+}
+
+#[test]
+fn an_oversize_command_is_skipped() {
+    assert_changes_nothing(|room| edit_upstream(room, |up| up.petition = orders(1, vec![1; 900])));
+}
+
+#[test]
+fn acknowledging_ticks_that_do_not_exist_confirms_nothing() {
+    assert_changes_nothing(|room| edit_upstream(room, |up| up.tip = up.tip + 1_000_000));
+}
+
+#[test]
+fn a_player_cannot_take_the_room_by_calling_itself_a_dedicated_host() {
+    assert_changes_nothing(|room| {
+        edit_data(room, |data| {
+            (data.status.iter_mut()).for_each(|status| status.fitness.dedicated = true);
+        });
+    });
+}
+
+#[test]
+fn a_link_cannot_take_the_name_of_a_peer_who_is_being_heard() {
+    assert_changes_nothing(|room| {
+        let hellos = [0, 1].map(|index| {
+            CODEC.encode(&Packet::Hello(Hello {
+                id: room.session(index).id(),
+                age_ms: 0,
+                knows_you: true,
+            }))
+        });
+        add_packets(room, hellos.to_vec());
+    });
+}
+
+#[test]
+fn far_future_inputs_and_a_forged_absence_never_reach_the_log() {
+    let edits: [fn(&mut (Tick, Run)); 2] = [
+        |inputs| *inputs = (inputs.0 + 512, Run(vec![9; 60])),
+        |inputs| inputs.1.0.fill((SILENT | 0x900).into()),
+    ];
+    for edit in edits {
+        let mut room = Room::of(3);
+        edit_upstream(&mut room, move |up| up.inputs.iter_mut().for_each(edit));
+        room.run(10_000);
+        let mut logged = room.members[1].confirmed.iter().map(|it| it.inputs[ROGUE]);
+        assert!(logged.all(|input| input & !SILENT == 0));
+    }
+}
+
+#[test]
+fn a_flood_of_packets_is_cut_off_unread_and_hurts_only_its_sender() {
+    let mut room = Room::of(3);
+    let flood = vec![CODEC.encode(&Packet::Alive); 300];
+    add_packets(&mut room, flood);
+    room.session(1).set_input(42);
+    room.run(3000);
+    assert!(room.session(0).counters().flooded_packets > 40_000);
+    for index in [0, 1] {
+        assert_eq!(room.session(index).term().number, 1);
+        assert_eq!(room.session(index).counters().stalled_ticks, 0);
+        assert_eq!(room.members[index].input_of(1), 42);
+    }
+}
+
+#[test]
+fn a_flood_of_commands_is_held_to_five_a_second_after_a_burst() {
+    let (mut room, mut number) = (Room::of(3), 0);
+    edit_upstream(&mut room, move |up| {
+        number += 1;
+        up.petition = orders(number, vec![1; 190]);
+    });
+    room.run(4000);
+    let is_command = |event: &&(_, _)| matches!(event.1, SeatEvent::Command(_));
+    let logged = room.members[1].events().filter(is_command).count();
+    assert!((35..=40).contains(&logged), "{logged}");
+    assert_eq!(room.session(1).counters().stalled_ticks, 0);
+}
+
+#[test]
+fn a_peer_that_never_acknowledges_cannot_stop_a_duel_host() {
+    let mut room = Room::of(2);
+    let stuck = room.session(1).confirmed_tick();
+    room.edit_packets(1, move |packet| {
+        if let Packet::Data(data) = packet {
+            data.upstream.iter_mut().for_each(|up| up.tip = stuck);
+        }
+    });
+    room.run(3000);
+    assert!(room.session(0).confirmed_tick() > stuck + 170);
+    assert_eq!(room.session(0).counters().stalled_ticks, 0);
+}
+
+#[test]
+fn endless_links_and_names_are_not_all_remembered() {
+    let mut room = Room::of(2);
+    for number in 100..1100 {
+        let hello = CODEC.encode(&Packet::Hello(Hello {
+            id: PeerId(number.into()),
+            age_ms: 0,
+            knows_you: false,
+        }));
+        let (now, session) = (room.now(), room.session(0));
+        session.link_up(LinkId(number), Route::Relayed);
+        session.receive(LinkId(number), &hello, now);
+        if number < 1000 {
+            session.link_down(LinkId(number));
+        }
+    }
+    let session = room.session(0);
+    assert_eq!(session.link_stats().len(), 32);
+    assert_eq!(session.remembered_peers(), 64);
+    assert_eq!(std::iter::from_fn(|| session.poll_transmit()).count(), 512);
+}
+
+#[test]
+fn peers_of_different_versions_stay_apart_and_the_older_is_told_so() {
+    for (protocol, rules, ours_is_older) in [(2, 7, true), (1, 8, true), (1, 6, false)] {
+        let mut room = Room::of(1);
+        room.edit_packets(1, move |packet| {
+            *packet = Packet::OtherVersion(Versions { protocol, rules });
+        });
+        room.enter(Some("person"), None);
+        let link = LinkId(1);
+        let expected = Notice::OtherVersion {
+            link,
+            ours_is_older,
+        };
+        assert_eq!(room.members[0].notices, [expected]);
+        assert_eq!(room.session(0).participants().len(), 1);
+        assert_eq!(room.session(0).counters().malformed_packets, 0);
+    }
+}

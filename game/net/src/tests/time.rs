@@ -1,0 +1,113 @@
+use super::room::{Room, STEP_MS};
+use crate::*;
+
+fn drawn_tick(room: &mut Room, index: usize) -> f64 {
+    let now = room.now();
+    let time = room.session(index).draw_time(now);
+    f64::from(time.from.0) + f64::from(time.fraction) * f64::from(time.to.since(time.from))
+}
+
+fn far_room(people: usize, one_way_ms: u64) -> Room {
+    let mut room = Room::of(people);
+    room.one_way_ms = one_way_ms;
+    room.run(8000);
+    room
+}
+
+#[test]
+fn the_host_plays_on_the_same_tick_as_its_clients() {
+    let mut room = far_room(3, 100);
+    assert!((7.0..9.0).contains(&room.session(0).lead_ticks()));
+    for client in [1, 2] {
+        assert!((drawn_tick(&mut room, 0) - drawn_tick(&mut room, client)).abs() < 0.3);
+    }
+}
+
+#[test]
+fn the_picture_never_runs_more_than_five_percent_fast_or_slow() {
+    let mut room = Room::of(2);
+    room.one_way_ms = 140;
+    let mut speeds = Vec::new();
+    for _ in 0..60 {
+        let before = drawn_tick(&mut room, 1);
+        room.run(100);
+        speeds.push((drawn_tick(&mut room, 1) - before) / 6.0);
+    }
+    assert!(speeds.iter().all(|speed| (speed - 1.0).abs() < 0.0501));
+    assert!(speeds.iter().any(|speed| *speed > 1.049));
+}
+
+#[test]
+fn a_player_beyond_the_longest_lead_is_warned_and_bears_the_delay_alone() {
+    let mut room = far_room(2, 300);
+    assert_eq!(room.session(0).lead_ticks(), 15.0);
+    assert_eq!(room.session(0).input_delay_ticks(), 0);
+    assert!((4..=6).contains(&room.session(1).input_delay_ticks()));
+    assert!(room.session(1).warnings().too_slow);
+    let guessed = room.session(0).counters().inputs_guessed;
+    room.run(2000);
+    assert_eq!(room.session(0).counters().inputs_guessed, guessed);
+}
+
+#[test]
+fn a_spectator_is_shown_confirmed_ticks_and_at_most_six_more() {
+    let mut room = far_room(2, 60);
+    room.session(1).set_spectating(true);
+    room.run(1000);
+    for _ in 0..200 {
+        room.run(STEP_MS);
+        let behind = f64::from(room.session(1).confirmed_tick().0) - drawn_tick(&mut room, 1);
+        assert!((0.0..4.0).contains(&behind), "{behind}");
+    }
+    room.members[0].is_running = false;
+    room.run(400);
+    let furthest = room.session(1).confirmed_tick() + 6;
+    assert_eq!(drawn_tick(&mut room, 1), f64::from(furthest.0));
+    assert!(room.session(1).warnings().missing_ticks);
+}
+
+#[test]
+fn everyone_follows_the_host_through_pause_step_and_slow_motion() {
+    let mut room = Room::of(2);
+    let mut ticks_after = |control, span_ms| {
+        room.session(0).control_clock(control).unwrap();
+        room.run(span_ms);
+        assert_eq!(room.session(1).term().number, 1);
+        [0, 1].map(|index| room.session(index).confirmed_tick().0)
+    };
+    let [paused, client] = ticks_after(ClockControl::Pause, 6000);
+    assert_eq!(client, paused);
+    assert_eq!(ticks_after(ClockControl::Step, 200), [paused + 1; 2]);
+    let [_, slowed] = ticks_after(ClockControl::Speed(0.25), 2000);
+    assert!((29..=31).contains(&(slowed - paused)));
+}
+
+#[test]
+fn a_lone_host_goes_on_from_where_it_slept() {
+    let mut room = Room::of(1);
+    let before = room.session(0).confirmed_tick();
+    room.members[0].is_running = false;
+    room.run(3_600_000);
+    room.members[0].is_running = true;
+    room.run(1000);
+    assert!((59..=61).contains(&room.session(0).confirmed_tick().since(before)));
+}
+
+#[test]
+fn loss_is_measured_each_way_and_warned_of() {
+    let (mut room, mut count) = (Room::of(2), 0);
+    assert_eq!(room.session(1).warnings(), Warnings::default());
+    room.tamper = Box::new(move |from, packet| {
+        count += usize::from(from == 1);
+        Vec::from_iter((from == 0 || count % 8 != 0).then_some(packet))
+    });
+    room.run(9000);
+    let stats = room.session(1).link_stats().remove(0);
+    assert!(
+        (12.0..13.0).contains(&stats.loss_up_percent.mean),
+        "{stats:?}"
+    );
+    assert_eq!(stats.loss_down_percent.mean, 0.0);
+    assert_eq!(stats.ping_ms.mean, 40.0);
+    assert!(room.session(1).warnings().loss);
+}
