@@ -1,8 +1,159 @@
 //! `moonspire netsim`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not built yet")
+use anyhow::Context;
+use moonspire_lab::netsim::{Conditions, Fault, Report, Scenario};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Args {
+    /// Decides every chance in the run
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=8))]
+    players: u8,
+    /// Virtual time, from when all have met
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    seconds: u32,
+    /// The round trip between any two peers
+    #[arg(long, value_name = "MS", default_value_t = 100.0, value_parser = milliseconds)]
+    rtt: f64,
+    /// Each trip is longer or shorter by up to this
+    #[arg(long, value_name = "MS", default_value_t = 0.0, value_parser = milliseconds)]
+    jitter: f64,
+    /// Packets lost, each way
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0, value_parser = percent)]
+    loss: f64,
+    /// Such as 5:kill-host, 8:stall-host=600 or 9:cut-link=0,2. An unknown kind lists them all
+    #[arg(long = "fault", value_name = "SECOND:KIND")]
+    faults: Vec<Fault>,
+    /// Add faults, duplicates, reordering and clock drift, all drawn from the seed
+    #[arg(long)]
+    chaos: bool,
+    /// Run this many seeds, from --seed on, and report only those that fail
+    #[arg(long, value_name = "COUNT", conflicts_with_all = ["record", "json"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    seeds: Option<u32>,
+    /// Play a game that only hashes its inputs, which is many times faster
+    #[arg(long, conflicts_with = "record")]
+    toy: bool,
+    /// Break the election on purpose, to see the checkers catch it
+    #[arg(long)]
+    plant_bug: bool,
+    /// Save the first match as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn number_up_to(text: &str, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|it| (0.0..=most).contains(it));
+    number.ok_or_else(|| format!("it must be a number from 0 to {most}"))
+}
+
+fn milliseconds(text: &str) -> Result<f64, String> {
+    number_up_to(text, 5000.0)
+}
+
+fn percent(text: &str) -> Result<f64, String> {
+    number_up_to(text, 100.0)
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let conditions = Conditions::new(args.rtt, args.jitter, args.loss);
+    let scenario = Scenario {
+        faults: args.faults,
+        chaos: args.chaos,
+        toy: args.toy,
+        plant_bug: args.plant_bug,
+        ..Scenario::new(args.seed, args.players.into(), args.seconds, conditions)
+    };
+    if let Some(count) = args.seeds {
+        return sweep(scenario, count);
+    }
+
+    let (report, replay) = match args.record {
+        Some(_) => scenario.record(),
+        None => (scenario.run(), None),
+    };
+    let text = match args.json {
+        true => serde_json::to_string(&report)?,
+        false => describe(&report),
+    };
+    print(&text)?;
+    let code = exit_code(&report);
+    if let Some(path) = args.record {
+        let replay = replay.context("no match began, so there is nothing to record")?;
+        std::fs::write(&path, replay)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(code)
+}
+
+fn sweep(mut scenario: Scenario, count: u32) -> anyhow::Result<ExitCode> {
+    let mut failed = 0;
+    for _ in 0..count {
+        failed += u32::from(exit_code(&scenario.run()) != ExitCode::SUCCESS);
+        scenario.seed = scenario.seed.wrapping_add(1);
+    }
+    print(&format!("{} of {count} seeds passed", count - failed))?;
+    Ok(ExitCode::from(u8::from(failed > 0)))
+}
+
+fn print(text: &str) -> anyhow::Result<()> {
+    writeln!(std::io::stdout(), "{text}").context("cannot write to standard output")
+}
+
+/// Says how to reproduce a failure.
+fn exit_code(report: &Report) -> ExitCode {
+    let Some(first) = report.broken.first() else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!(
+        "error: an invariant broke {first}; to see it again, run: {}",
+        report.command
+    );
+    ExitCode::FAILURE
+}
+
+fn describe(report: &Report) -> String {
+    let gaps: Vec<_> = (report.migration_gaps_ms.iter())
+        .map(|ms| format!("{ms} ms"))
+        .collect();
+    let rows = [
+        ("Violations", report.violations.to_string()),
+        ("Desyncs", report.desyncs.to_string()),
+        ("Confirmed ticks", report.confirmed_ticks.to_string()),
+        ("Lost ticks", report.lost_ticks.to_string()),
+        match gaps.len() {
+            0 => ("Changes of host", "0".to_owned()),
+            count => ("Changes of host", format!("{count}: {}", gaps.join(", "))),
+        },
+        ("Late inputs", format!("{:.2}%", report.late_inputs_percent)),
+        (
+            "Stalled ticks",
+            format!("{:.2}%", report.stalled_ticks_percent),
+        ),
+        (
+            "Rollback, p99",
+            format!("{} ticks", report.rollback_p99_ticks),
+        ),
+        (
+            "Hits upheld",
+            format!("{} of {}", report.hits_upheld, report.hits_seen),
+        ),
+        ("Client up", format!("{:.1} kbit/s", report.client_up_kbps)),
+        (
+            "Client down",
+            format!("{:.1} kbit/s", report.client_down_kbps),
+        ),
+        ("Host up", format!("{:.1} kbit/s", report.host_up_kbps)),
+    ];
+    let lines = rows.map(|(name, value)| format!("{name:<17}{value}"));
+    lines.join("\n")
 }

@@ -8,7 +8,7 @@ mod fault;
 mod measure;
 pub(crate) mod network;
 mod node;
-mod report;
+pub(crate) mod report;
 mod strike;
 mod subject;
 mod tally;

@@ -5,13 +5,51 @@ use super::subject::Subject;
 use moonspire_net::{Frame, Seat};
 use moonspire_peer::game::{Moonspire, Profile, sim_frame, sim_seat};
 use moonspire_replay::Recorder;
-use moonspire_sim::{Bot, BotKind, Command, EventKind, Input, Phase, State};
+use moonspire_sim::{Bot, BotKind, Command, EventKind, Gait, Input, Phase, State, Stick};
 use std::cmp::Reverse;
 
 const RESULTS_SHOWN_TICKS: u32 = 120;
+/// Five changes a second.
+const TICKS_PER_CHANGE: i32 = 12;
+const MAX_SAVED_TICKS: i32 = 600;
+const TREMOR_REST_TICKS: u32 = 4;
+
+/// A bot, with a person's unsteady thumb. Bots alone change their input less often than people
+/// do, which would flatter every figure.
+pub struct Player {
+    bot: Bot,
+    last: Input,
+    rested_ticks: u32,
+    /// Time that has passed without its share of changes.
+    saved_ticks: i32,
+    is_off_line: bool,
+}
+
+impl Player {
+    fn input(&mut self, state: &State, seat: Seat) -> Input {
+        let mut input = self.bot.input(state, sim_seat(seat));
+        self.saved_ticks = (self.saved_ticks + 1).min(MAX_SAVED_TICKS);
+        self.rested_ticks += 1;
+        self.is_off_line ^= self.saved_ticks > 0 && self.rested_ticks >= TREMOR_REST_TICKS;
+        let direction = input.stick.direction_index() + u8::from(self.is_off_line);
+        // Those who are out of the round keep moving their thumbs too.
+        let is_out = state.fighter(sim_seat(seat)).is_none_or(|it| !it.alive);
+        let gait = if is_out {
+            Gait::Walk
+        } else {
+            input.stick.gait()
+        };
+        input.stick = Stick::from_parts(direction, gait);
+        if std::mem::replace(&mut self.last, input) != input {
+            self.saved_ticks -= TICKS_PER_CHANGE;
+            self.rested_ticks = 0;
+        }
+        input
+    }
+}
 
 impl Subject for Moonspire {
-    type Brain = Bot;
+    type Brain = Player;
     type Tape = Recorder;
 
     fn first_state(seed: u64) -> State {
@@ -34,15 +72,21 @@ impl Subject for Moonspire {
         Profile::bot(BotKind::Medium)
     }
 
-    fn brain(seed: u64, _peer: usize) -> Bot {
-        Bot::new(BotKind::Medium, seed)
+    fn brain(seed: u64, _peer: usize) -> Player {
+        Player {
+            bot: Bot::new(BotKind::Medium, seed),
+            last: Input::default(),
+            rested_ticks: 0,
+            saved_ticks: 0,
+            is_off_line: false,
+        }
     }
 
-    fn think(brain: &mut Bot, state: &State, seat: Seat) -> Input {
-        brain.input(state, sim_seat(seat))
+    fn think(brain: &mut Player, state: &State, seat: Seat) -> Input {
+        brain.input(state, seat)
     }
 
-    fn command(_brain: &mut Bot, state: &State, hosts: bool) -> Option<Command> {
+    fn command(_brain: &mut Player, state: &State, hosts: bool) -> Option<Command> {
         let is_idle = match state.phase {
             Phase::Sparring => true,
             Phase::Results { .. } => state.phase_ticks > RESULTS_SHOWN_TICKS,

@@ -60,6 +60,8 @@ pub struct NodeMeasures {
     /// As a client, then as the host.
     pub traffic: [Traffic; 2],
     pub rollbacks: [Histogram; 2],
+    /// How far the predicted tick was ahead of the confirmed one.
+    pub unconfirmed: Histogram,
     pub ticks: u64,
     pub stalled_ticks: u64,
     pub delayed_ticks: u64,
@@ -114,6 +116,9 @@ impl NodeMeasures {
         let new_ticks = u64::from(node.driver.tick.since(before.tick));
         self.ticks += new_ticks;
         self.delayed_ticks += u64::from(new_ticks > 0 && frame.inputs[seat.index()] != node.input);
+        if new_ticks > 0 {
+            self.unconfirmed.add(node.driver.tick.since(self.confirmed));
+        }
         if outcome.rollback_ticks > 0 {
             self.rollbacks[role].add(outcome.rollback_ticks);
         }

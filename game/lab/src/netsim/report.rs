@@ -35,6 +35,8 @@ pub struct Report {
     pub rollback_p99_ticks: u32,
     pub host_rollback_median_ticks: u32,
     pub client_rollback_median_ticks: u32,
+    /// How long a tick stays a guess.
+    pub unconfirmed_median_ticks: u32,
     pub hits_seen: u64,
     pub hits_upheld: u64,
     pub hits_upheld_percent: f64,
@@ -74,6 +76,10 @@ impl Report {
         self.host_rollback_median_ticks = hosts;
         self.rollback_p99_ticks = self.rollbacks.percentile(99);
 
+        let mut unconfirmed = Histogram::default();
+        (measures.iter()).for_each(|it| unconfirmed.merge(&it.unconfirmed));
+        self.unconfirmed_median_ticks = unconfirmed.percentile(50);
+
         let busiest = |role: usize, bytes: fn(&Traffic) -> u64| {
             let traffic = measures.iter().map(|it| it.traffic[role]);
             let lasting = traffic.filter(|traffic| traffic.time >= SHORTEST_ROLE);
@@ -85,10 +91,10 @@ impl Report {
     }
 }
 
-fn percent(part: u64, whole: u64) -> f64 {
+pub(crate) fn percent(part: u64, whole: u64) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
 
-fn kbps(bytes: u64, time: Micros) -> f64 {
+pub(crate) fn kbps(bytes: u64, time: Micros) -> f64 {
     (bytes * 8 * MILLISECOND) as f64 / time as f64
 }
