@@ -9,43 +9,42 @@ const LOCKED = [
 export const SCENES = {
   async opening(studio) {
     await studio.stage([[0, 7, PI]], { seat: 0, hud: true });
-    await studio.roll(120, [], 40);
+    await studio.roll(120);
   },
 
   /** A sweep passes under a leap, against the moon. */
   async duel(studio) {
     await studio.stage([[-3.4, -12, PI / 2], [0.6, -12.6, -PI / 2]]);
-    await studio.look([1.4, 1.25, -6.2], [-1.3, 1.95, -14]);
-    await studio.roll(70, LOCKED, 70);
+    await studio.look([-0.6, 1.15, -6.4], [-1.3, 2.05, -14]);
+    await studio.roll(70, LOCKED);
     await studio.play(20, [{ ...LOCKED[0], attack: "side" }, { ...LOCKED[1], attack: "vertical" }]);
-    await studio.roll(12);
+    await studio.roll(9);
   },
 
   async hit(studio) {
     await studio.stage([[6, -11, PI / 2], [9, -12.5, -PI / 2]], { seat: 0, hud: true });
-    await studio.roll(80, LOCKED, 40);
+    await studio.roll(80, LOCKED);
     await studio.play(20, [{ ...LOCKED[0], attack: "side" }]);
-    await studio.roll(20, [], 5);
+    await studio.roll(20);
   },
 
   async eight(studio) {
     const ring = Array.from({ length: 8 }, (_, seat) => (seat * PI) / 4 + 0.3);
     await studio.stage(ring.map((turn) => [sin(turn) * 5, cos(turn) * 5, turn + PI, "hard"]));
-    await studio.look([3, 4.4, 12.5], [0, 1.7, 0]);
-    await studio.play(70);
-    await studio.roll(30, [], 10);
+    await studio.look([2, 3.6, 12], [0, 1.7, 0]);
+    await studio.roll(92);
   },
 
   async edge(studio) {
     await studio.stage([[0.5, -19.2, PI]]);
-    await studio.look([5.5, 6.5, -15.5], [-3, -4, -30]);
-    await studio.roll(90, [], 90);
+    await studio.look([3.4, 3.6, -24.5], [-2.5, -4.6, -18.5]);
+    await studio.roll(90);
   },
 
   async tower(studio) {
     await studio.stage([[-2, 0, PI / 2], [2, 0, -PI / 2]], {}, { pit: false });
-    await studio.look([26, 9, 74], [0, -9, 0]);
-    await studio.roll(90, [], 90);
+    await studio.look([22, 12, 92], [0, -17, 0]);
+    await studio.roll(90);
   },
 
   async crumbling(studio) {
@@ -54,13 +53,13 @@ export const SCENES = {
     await studio.play(1, [], [[0, early], [0, "start"]]);
     await studio.look([14, 9, 24], [0, 0, 2]);
     await studio.play(420);
-    await studio.roll(20, [], 10);
+    await studio.roll(20);
   },
 
   async phone(studio) {
     await studio.stage([[-5, -5, PI], [-7, -9, 0]], { seat: 0, hud: true });
     await studio.player.call("controls.use", "touch");
-    await studio.roll(80, LOCKED, 40);
-    await studio.roll(24, [{ ...LOCKED[1], attack: "vertical" }], 12);
+    await studio.roll(80, LOCKED);
+    await studio.roll(24, [{ ...LOCKED[1], attack: "vertical" }]);
   },
 };

@@ -55,19 +55,19 @@ export class Studio {
     await this.play(1, [], commands);
   }
 
-  /** Plays some ticks without drawing them, and gives each fighter's position. */
+  /** Plays some ticks without drawing them, and gives each fighter's `position` and `hits_taken`. */
   play(ticks, cues = [], commands = []) {
     return this.player.call("studio.play", { ticks, cues, commands });
   }
 
   /** Plays some ticks with a frame every few, so that effects and the camera keep up. */
-  async roll(ticks, cues = [], every = 6) {
-    let places;
+  async roll(ticks, cues = [], every = 2) {
+    let fighters;
     for (let left = ticks; left > 0; left -= every) {
-      places = await this.play(Math.min(left, every), left === ticks ? cues : []);
-      await this.frame();
+      fighters = await this.play(Math.min(left, every), left === ticks ? cues : []);
+      await this.frame({ drawn: false });
     }
-    return places;
+    return fighters;
   }
 
   look(eye, target) {
@@ -75,11 +75,14 @@ export class Studio {
   }
 
   /** Makes one frame, and gives the renderer's account of it. */
-  async frame() {
-    const status = await this.player.page.evaluate(() => {
+  async frame({ drawn = true } = {}) {
+    const status = await this.player.page.evaluate((drawn) => {
+      const game = window.moonspire.internals;
+      game.call("studio.shutter", drawn);
       window.nextFrame();
-      return window.moonspire.internals.call("render.status");
-    });
+      game.call("studio.shutter", true);
+      return game.call("render.status");
+    }, drawn);
     const fault = this.player.errors[0] ?? this.player.log.find((line) => /drawing failed|panicked|GL_INVALID/.test(line));
     if (fault) throw new Error(fault);
     return status;

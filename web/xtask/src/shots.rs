@@ -1,8 +1,37 @@
-//! Renders fixed scenes.
+//! Renders fixed scenes, and a contact sheet for each animation, in a real browser.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::shell::{self, command};
+use crate::{bundle, setup};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The scenes and sheets to render, as `docs/look.md` lists them [default: all]
+    names: Vec<String>,
+    /// Where to put the pictures [default: shots, in the target directory]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[arg(long, default_value = "high", value_parser = ["lowest", "low", "medium", "high"])]
+    quality: String,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> Result<()> {
+    setup::node_packages()?;
+    setup::browsers()?;
+    let page = bundle::build(&bundle::Args::default())?;
+    shell::build_program("moonspire")?;
+    let out = std::path::absolute(
+        args.out
+            .unwrap_or_else(|| shell::target_dir().join("shots")),
+    )?;
+    shell::run(
+        command("node tests/shots/index.js")
+            .arg(out)
+            .args(args.names)
+            .env("MOONSPIRE_PAGE", page)
+            .env("MOONSPIRE_QUALITY", args.quality),
+    )
 }

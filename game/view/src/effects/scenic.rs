@@ -11,6 +11,7 @@ use crate::render::{Chance, rgb};
 
 const FIRE_GLOW: Vec3 = rgb(0xB4540E);
 const EMBER: Vec3 = rgb(0xFF8A24);
+const LAMPLIGHT: Vec3 = rgb(0xFFC878);
 const MIST: Vec3 = rgb(0x5A7BA6);
 
 pub struct Scenic<'a> {
@@ -23,7 +24,7 @@ pub struct Scenic<'a> {
 
 impl Scenic<'_> {
     pub fn torch(&mut self, index: usize, foot: Vec3, strength: f32) {
-        let size = strength.min(1.0).sqrt() * 0.42;
+        let size = strength.min(1.0).sqrt() * 0.46;
         let flame = Sprite::new(foot + Vec3::Y * size * 1.45, size, Vec3::ONE, 0.0);
         let lean = (Vec3::Y + self.downwind() * 0.015) * size * 0.7;
         self.sprites.add(
@@ -43,6 +44,21 @@ impl Scenic<'_> {
                 Sprite::new(place, 0.045 * strength, EMBER, age),
             );
         }
+    }
+
+    /// A lamp whose beam sweeps round, and flares as it passes the tower.
+    pub fn lighthouse(&mut self, lamp: Vec3) {
+        let beam = forward(self.seconds * 0.5 + 1.2);
+        let flare = beam.dot(-lamp.normalize()).max(0.0).powi(12);
+        let glow = Sprite::new(
+            lamp,
+            36.0 + flare * 44.0,
+            LAMPLIGHT * (0.7 + flare * 0.3),
+            0.0,
+        );
+        self.sprites.add(Shape::Glow, glow);
+        let ray = Sprite::new(lamp + beam * 80.0, 13.0, LAMPLIGHT * 0.3, 0.0);
+        self.sprites.add(Shape::Glow, ray.stretched(beam * 130.0));
     }
 
     /// Banks of mist that drift about the tower's shaft, far below.

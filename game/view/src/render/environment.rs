@@ -44,8 +44,8 @@ const PALETTE: [(&str, u32); 16] = [
 /// The night as it ships.
 pub const NIGHT: Environment = Environment {
     wind: Vec2::new(5.8, 1.5),
-    moon_elevation_degrees: 7.5,
-    moon_radius_degrees: 6.0,
+    moon_elevation_degrees: 6.8,
+    moon_radius_degrees: 5.6,
     light_elevation_degrees: 33.0,
     fog_per_km: 0.8,
     torch_reach_m: 11.0,

@@ -19,6 +19,7 @@ use web_sys::{HtmlCanvasElement, WebGl2RenderingContext};
 
 use super::quality::{Governor, Quality};
 use super::status::{Health, Readiness, Status};
+use super::studio::Studio;
 use crate::ViewSet;
 use crate::camera::View;
 use crate::overlay::Overlay;
@@ -134,7 +135,12 @@ fn extract(render_world: &mut World) {
                 Err(cause) => return fail(main, cause),
             }
         }
-        render_world.resource_mut::<Renderer>().extract(main);
+        if main
+            .get_resource::<Studio>()
+            .is_none_or(|studio| studio.shutter_open)
+        {
+            render_world.resource_mut::<Renderer>().extract(main);
+        }
     });
 }
 

@@ -8,6 +8,7 @@ use moonspire_sim::glam::{Mat4, Vec3, Vec4};
 use moonspire_sim::{Arena, BLADE_LENGTH, MAX_FIGHTERS, POT_COUNT, POT_RADIUS};
 
 use super::rim::Rim;
+use super::scenery::beacon;
 use super::status::Status;
 use super::studio::Studio;
 use super::uniforms::Uniforms;
@@ -212,6 +213,7 @@ impl Picture {
             }
         }
         scenic.mist();
+        scenic.lighthouse(beacon());
         if self.rim.is_crumbling() {
             scenic.crumbling(self.rim.radius);
         }

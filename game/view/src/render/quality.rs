@@ -137,9 +137,8 @@ pub(super) fn plugin(app: &mut App) {
         .resource::<Options>()
         .switch("quality")
         .and_then(named);
-    // The address's switch outranks a saved setting.
-    let choose = move |In(name): In<String>, mut governor: ResMut<Governor>| {
-        let choice = switch.or(named(&name));
+    let choose = |In(name): In<String>, mut governor: ResMut<Governor>| {
+        let choice = named(&name);
         if choice.is_some() || !governor.automatic {
             *governor = Governor::new(choice);
         }

@@ -12,6 +12,7 @@ pub(super) mod textures;
 use std::ops::Range;
 
 use floor::Ring;
+pub(super) use horizon::beacon;
 use mesh::Builder;
 pub(super) use mesh::Vertex;
 pub use pillars::torch;

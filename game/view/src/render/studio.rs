@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bevy::prelude::{App, Commands, If, In, IntoScheduleConfigs, ResMut, Resource, Update};
 use moonspire_sim::glam::Vec3;
 use moonspire_sim::{
-    AttackKind, Bot, Command, Frame, Gait, MAX_FIGHTERS, Seat, State, Stick, step,
+    AttackKind, Bot, Command, Fighter, Frame, Gait, MAX_FIGHTERS, Seat, State, Stick, step,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::ViewSet;
 use crate::overlay::Overlay;
@@ -16,6 +16,8 @@ use crate::shell::OnCall;
 
 #[derive(Resource)]
 pub struct Studio {
+    /// While it is shut, frames are made but not drawn, which is most of their cost in software.
+    pub shutter_open: bool,
     set: Set,
     previous: Arc<State>,
     state: State,
@@ -49,15 +51,37 @@ struct Cue {
     attack: Option<AttackKind>,
 }
 
+#[derive(Serialize)]
+struct Sighting {
+    position: Vec3,
+    hits_taken: u8,
+}
+
 impl Studio {
     fn new(set: Set, state: State) -> Self {
         Self {
+            shutter_open: true,
             set,
             previous: Arc::new(state.clone()),
             state,
             frame: Frame::default(),
             bots: Default::default(),
         }
+    }
+
+    fn sightings(&self) -> [Option<Sighting>; MAX_FIGHTERS] {
+        self.state.fighters.map(|fighter| {
+            fighter.map(
+                |Fighter {
+                     position,
+                     hits_taken,
+                     ..
+                 }| Sighting {
+                    position,
+                    hits_taken,
+                },
+            )
+        })
     }
 
     fn play(&mut self, take: Take) {
@@ -92,15 +116,17 @@ pub(super) fn plugin(app: &mut App) {
         commands.insert_resource(Studio::new(set, State::new(1)));
         stage.jump();
     };
-    // Answers with where each fighter now is.
     let play = |In(take): In<Take>, mut studio: ResMut<Studio>| {
         studio.play(take);
-        studio
-            .state
-            .fighters
-            .map(|fighter| Some(fighter?.position.to_array()))
+        studio.sightings()
+    };
+    let shutter = |In(open): In<bool>, studio: Option<ResMut<Studio>>| {
+        if let Some(mut studio) = studio {
+            studio.shutter_open = open;
+        }
     };
     app.on_call("studio.open", open)
+        .on_call("studio.shutter", shutter)
         .on_call("studio.play", play)
         .add_systems(
             Update,

@@ -43,6 +43,8 @@ pub struct Renderer {
     pipelines: [Pipelines; 2],
     targets: Option<Targets>,
     draws: DrawList,
+    /// Whether `draws` has been listed anew since it was last drawn.
+    is_fresh: bool,
     /// `None` until some quality's materials are compiled.
     quality: Option<Quality>,
     /// Set once the GPU has finished a whole picture.
@@ -96,6 +98,7 @@ impl Renderer {
             pipelines: [false, true].map(|fine| Pipelines::new(fine, materials())),
             targets: None,
             draws: DrawList::default(),
+            is_fresh: false,
             quality: None,
             has_drawn: Arc::default(),
             still_shadows: None,
@@ -106,6 +109,7 @@ impl Renderer {
     /// Takes this frame's picture from the main world, and leaves an account of it there.
     pub fn extract(&mut self, main: &mut World) {
         self.draws.clear();
+        self.is_fresh = true;
         let wanted = if self.bare {
             Quality::Low
         } else {
@@ -211,7 +215,7 @@ impl Renderer {
     }
 
     pub fn draw(&mut self) {
-        let Some(targets) = &self.targets else {
+        let (Some(targets), true) = (&self.targets, std::mem::take(&mut self.is_fresh)) else {
             return;
         };
         let (wgpu::CurrentSurfaceTexture::Success(frame)

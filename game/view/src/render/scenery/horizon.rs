@@ -15,6 +15,11 @@ const ROCK: Vec3 = Vec3::new(0.27, 0.3, 0.36);
 const TURF: Vec3 = Vec3::new(0.2, 0.36, 0.32);
 const LAMP: Vec4 = Vec4::new(1.0, 0.74, 0.34, 1.0);
 
+/// The lighthouse's lamp, on the far cliff.
+pub fn beacon() -> Vec3 {
+    polar(facing_of(MOON_HEADING) + 0.385, 1100.0, SEA + 150.0)
+}
+
 pub fn sea(mesh: &mut Builder) {
     mesh.sheet(48, 26, |mesh, column, row| {
         let radius = 7000.0 * 0.79f32.powi(row as i32) * f32::from(row < 26);
@@ -57,10 +62,10 @@ pub fn land(mesh: &mut Builder) {
         let foot = polar(moon + bearing, distance, SEA);
         crag(mesh, foot, 7.0 + height * 0.2, height, &mut chance);
     }
-    cliff(mesh, moon + 0.33, 1.5, 1000.0, 150.0, &mut chance);
-    cliff(mesh, moon + 0.55, 1.7, 1700.0, 300.0, &mut chance);
+    cliff(mesh, moon + 0.33, 1.5, 1000.0, 128.0, &mut chance);
+    cliff(mesh, moon + 0.62, 1.7, 1900.0, 270.0, &mut chance);
     cliff(mesh, moon - 2.75, 1.3, 1500.0, 170.0, &mut chance);
-    lighthouse(mesh, polar(moon + 0.41, 1025.0, SEA + 100.0));
+    lighthouse(mesh, beacon() - Vec3::Y * 60.0);
 }
 
 /// Flat triangles between rows of points, which run to the right and follow one another upward.
@@ -108,29 +113,34 @@ fn cliff(
     height: f32,
     chance: &mut Chance,
 ) {
-    const COLUMNS: usize = 72;
-    let mut rows = vec![Vec::new(); 5];
+    const COLUMNS: usize = 56;
+    // How far back and how high each row is: two sheer faces with a ledge between, then downs.
+    const STEPS: [(f32, f32); 7] = [
+        (-45.0, 0.0),
+        (-8.0, 0.16),
+        (0.0, 0.46),
+        (34.0, 0.52),
+        (40.0, 0.78),
+        (52.0, 0.97),
+        (260.0, 1.22),
+    ];
+    let mut rows = vec![Vec::new(); STEPS.len()];
     for column in (0..=COLUMNS).rev() {
         let share = column as f32 / COLUMNS as f32;
-        let ends = (share * 30.0)
-            .min(0.7 + share * 1.2)
+        let ends = (0.02 + share * 42.0)
+            .min(0.72 + share * 0.9)
             .min((1.0 - share) * 3.0)
             .min(1.0);
-        let rolling = 1.0 + (share * 11.0).sin() * 0.1 + (share * 29.0).sin() * 0.05;
-        let front = distance * (1.0 + (share * 17.0).sin().powi(3) * 0.03) + chance.about(22.0);
-        let steps = [
-            (-30.0, 0.0),
-            (0.0, 0.3),
-            (8.0, 0.68),
-            (22.0, 0.96),
-            (190.0, 1.2),
-        ];
-        for (row, (back, rise)) in rows.iter_mut().zip(steps) {
-            let facing = start + sweep * (share + chance.about(0.3) / COLUMNS as f32);
-            let up = height * ends * rolling * rise * (1.0 + chance.about(0.05));
+        let rolling = 1.0 + (share * 11.0).sin() * 0.12 + (share * 29.0).sin() * 0.05;
+        let front = distance * (1.0 + (share * 23.0).sin().powi(3) * 0.05) + chance.about(14.0);
+        let ledge = chance.about(0.2);
+        for (row, (back, rise)) in rows.iter_mut().zip(STEPS) {
+            let facing = start + sweep * (share + chance.about(0.42) / COLUMNS as f32);
+            let rise = rise + ledge * (rise * (1.0 - rise)).max(0.0) * 3.0;
+            let up = height * ends * rolling * rise * (1.0 + chance.about(0.04));
             row.push(polar(
                 facing,
-                front + back + chance.about(9.0),
+                front + back + chance.about(13.0),
                 SEA + up - 1.0,
             ));
         }
@@ -139,12 +149,12 @@ fn cliff(
 }
 
 fn lighthouse(mesh: &mut Builder, foot: Vec3) {
-    mesh.colour = Vec3::splat(0.42).extend(0.0);
+    mesh.colour = Vec3::splat(0.8).extend(0.0);
     mesh.turned(
         foot,
         0.0,
         6,
-        &[(10.0, -10.0), (6.0, 52.0), (9.0, 56.0), (0.0, 56.0)],
+        &[(12.0, -30.0), (6.0, 52.0), (9.0, 56.0), (0.0, 56.0)],
     );
     mesh.turned(foot, 0.0, 6, &[(0.0, 65.0), (8.5, 65.0), (0.0, 78.0)]);
     mesh.colour = LAMP;

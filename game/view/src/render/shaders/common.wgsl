@@ -224,7 +224,7 @@ fn in_the_way(pivot: vec3f) -> f32 {
     let offset = pivot - frame.eye;
     let along = dot(offset, frame.forward);
     let aside = length(offset - frame.forward * max(along, 0.0));
-    let crosses = ramp(3.2, 2.2, aside) * ramp(0.8, 0.65, along / frame.focus_distance) * step(4.5, pivot.y);
+    let crosses = ramp(2.6, 2.3, aside) * ramp(0.75, 0.7, along / frame.focus_distance) * step(4.5, pivot.y);
     return max(frame.pillar_fades[pillar / 4u][pillar % 4u], crosses);
 }
 

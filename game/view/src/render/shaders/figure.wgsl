@@ -82,7 +82,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     var colour = in.albedo.rgb * light + frame.moon_glow * rim * 0.5 + gleam * 0.38;
     colour += frame.fire * fire * (0.08 + ramp(0.55, 0.62, grazing) * 0.4);
     colour = mix(colour, in.albedo.rgb * 1.1, in.albedo.a);
-    colour = mix(colour, vec3f(1.0, 0.98, 0.92), in.to_eye.w);
+    colour = mix(colour, vec3f(1.0, 0.98, 0.92), in.to_eye.w * 0.62);
     colour = mix(colour, frame.moon_glow + 0.5, ramp(0.1, 0.06, in.shadow.w));
     if in.shadow.w < 0.0 {
         discard;
@@ -103,7 +103,9 @@ fn outline_vertex(in: Vertex) -> Outline {
     let pixel_metres = dot(world - frame.eye, frame.forward) * frame.tan_half_height * 2.0 / frame.pixels.y;
     let width = clamp(0.017, pixel_metres * 1.1, pixel_metres * frame.pixels.y / 260.0);
     let colour = frame.ink + sqrt(in.main.rgb) * 0.1;
-    return Outline(to_clip(world + (vec4f(in.outline, 0.0) * pose) * width), vec4f(colour, remains(in)));
+    // Set back a little, the hull does not show through thin cloth.
+    let hull = world + (vec4f(in.outline, 0.0) * pose) * width;
+    return Outline(to_clip(hull + normalize(hull - frame.eye) * 0.035), vec4f(colour, remains(in)));
 }
 
 @fragment

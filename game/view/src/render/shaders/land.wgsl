@@ -7,12 +7,14 @@ struct Fragment {
 
 @vertex
 fn vertex(in: SceneryVertex) -> Fragment {
-    let facing = dot(in.normal, normalize(frame.to_light + frame.to_moon));
-    let lit = ramp(-0.05, 0.15, facing) * 0.5 + saturate(facing) * 0.6;
-    let colour = in.colour.rgb * frame.stone * 2.0 * mix(frame.shade * (0.85 + in.normal.x * 0.18), frame.moonlight, lit);
+    let facing = dot(in.normal, normalize(frame.to_light * 2.0 + frame.to_moon + UP));
+    let lit = ramp(0.0, 0.2, facing) * 0.45 + saturate(facing) * 0.55;
+    let colour = in.colour.rgb * frame.stone * 2.0 * mix(frame.shade * (0.62 + in.normal.x * 0.2), frame.moonlight, lit);
+    // Heights stand dark and clear of the mist that lies on the water.
     let air = fog(in.position);
-    let surf = ramp(frame.sea_level + 60.0, frame.sea_level, in.position.y) * ramp(150.0, 600.0, length(in.position.xz));
-    let hazy = mix(colour, air.rgb, air.a * 0.9 + (1.0 - air.a * 0.9) * surf * 0.4);
+    let radius = length(in.position.xz);
+    let mist = ramp(frame.sea_level + 70.0, frame.sea_level - 10.0, in.position.y) * ramp(150.0, 900.0, radius);
+    let hazy = mix(colour, air.rgb * vec3f(0.72, 0.9, 1.0), mix(air.a * air.a * 1.05, 0.95, mist * 0.6));
     return Fragment(to_clip(in.position), mix(hazy, in.colour.rgb, in.colour.a));
 }
 

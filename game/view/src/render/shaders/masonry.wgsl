@@ -23,7 +23,7 @@ fn vertex(in: SceneryVertex) -> Fragment {
     let to_eye = normalize(frame.eye - world);
     let grazing = 1.0 - saturate(dot(piece.normal, to_eye));
     let backlit = saturate(0.45 - dot(to_eye, frame.to_moon) * 0.55);
-    let in_pit = step(length(in.position.xz), frame.pit_radius + 0.3) * ramp(0.5, -16.0, world.y);
+    let in_pit = step(length(in.position.xz), frame.pit_radius + 0.3) * ramp(0.3, -5.0, world.y);
 
     var out: Fragment;
     out.pixel = to_clip(world);
@@ -33,7 +33,7 @@ fn vertex(in: SceneryVertex) -> Fragment {
     out.to_torch = vec4f(torch.xyz - world, torch.w);
     out.fog = fog(world);
     out.shadow = vec4f(shadow_coordinates(world + piece.normal * 0.12), in_the_way(in.piece.xyz));
-    let uv = vec2f(in.position.x + in.position.z * 0.7, in.position.y + in.position.z * 0.5 * in.normal.y) * 0.14;
+    let uv = vec2f(in.position.x + in.position.z * 0.7, in.position.y + (in.position.z - in.position.x * 0.7) * in.normal.y) * 0.14;
     out.detail = vec4f(uv, grazing * grazing * grazing * backlit, in_pit * 1.3 + piece.warning * 0.25 * step(world.y, 0.0));
     return out;
 }

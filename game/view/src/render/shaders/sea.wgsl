@@ -15,7 +15,7 @@ fn vertex(in: SceneryVertex) -> Fragment {
     let along = normalize(frame.to_moon.xz);
     // Waves grow with distance, so that they stay a few pixels tall out to the horizon.
     let radius = length(world.xz);
-    let squeezed = world.xz / pow(radius + 90.0, 0.72) * 0.36;
+    let squeezed = world.xz / pow(radius + 90.0, 0.74) * 0.62;
     let air = fog(world);
 
     var out: Fragment;
@@ -44,7 +44,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let foam = ramp(0.0, 0.04, surf * surf * 0.62 - 0.06 - chop.b * 0.7 + (long.g - 0.5) * 0.5 * surf);
     colour = mix(colour, frame.cloud_lit * 0.8, foam * 0.8);
     colour = mix(colour, in.fog.rgb, in.fog.a);
-    let glint = crisp(swell + path * 0.27 - 0.775) * min(path * 4.0, 1.0);
+    let glint = crisp(swell + path * 0.25 - 0.785) * min(path * 4.0, 1.0);
     colour = mix(colour, frame.moon, glint * (0.35 + path * 0.55) * (1.0 - in.fog.a * in.fog.a * 0.7));
     return finish(colour, in.pixel);
 }

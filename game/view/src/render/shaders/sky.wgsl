@@ -42,7 +42,7 @@ struct Star {
 @vertex
 fn star_vertex(@builtin(vertex_index) index: u32) -> Star {
     let number = f32(index / 6u);
-    let corner = quad_corner((0xED4u >> (index % 6u * 2u)) & 3u);
+    let corner = quad_corner((0xDA4u >> (index % 6u * 2u)) & 3u);
     let height = 0.05 + 0.95 * pow(hash(vec2f(number, 1.0)), 1.3);
     let turn = hash(vec2f(number, 27.0)) * TAU;
     let ray = vec3f(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - height * height) + UP * height;

@@ -80,14 +80,15 @@ fn mist_fragment(in: Fragment) -> @location(0) vec4f {
 fn flame_fragment(in: Fragment) -> @location(0) vec4f {
     let height = in.shape.y * 0.5 + 0.5;
     let seconds = frame.seconds + in.shape.w * 31.0;
-    let lick = noise(vec2f(in.shape.x * 0.055 + in.shape.w, height * 0.11 - seconds * 0.24));
-    let sway = sin(height * 7.0 - seconds * 9.0) * 0.17 * height + (lick.r - 0.5) * height;
-    let width = sqrt(saturate(height * 3.4)) * (1.0 - height * 0.8);
-    let heat = width * 0.95 - abs(in.shape.x + sway) - height * (0.08 + (1.0 - lick.g) * 0.5) * 0.9;
+    let sway = sin(height * 6.0 - seconds * 8.0) * 0.16 * height;
+    let across = in.shape.x + sway;
+    let lick = noise(vec2f(across * 0.105 + in.shape.w, height * 0.085 - seconds * 0.22)).g;
+    let width = sqrt(saturate(height * 4.0)) * (0.86 - height * 0.42);
+    let heat = width - abs(across) * (0.95 + height * 0.4) - height * ramp(0.8, 0.25, lick) * 0.8 - height * height * 0.36;
     let body = crisp(heat) * ramp(1.0, 0.94, height);
-    var colour = mix(frame.fire * vec3f(1.1, 0.62, 1.0), frame.fire * 1.15 + vec3f(0.0, 0.13, 0.03), crisp(heat - 0.12));
-    colour = mix(colour, vec3f(1.0, 0.86, 0.36), crisp(heat - 0.27));
-    colour = mix(colour, vec3f(1.0, 0.99, 0.86), crisp(heat - 0.43));
+    var colour = mix(frame.fire * vec3f(1.1, 0.62, 1.0), frame.fire * 1.15 + vec3f(0.0, 0.13, 0.03), crisp(heat - 0.09));
+    colour = mix(colour, vec3f(1.0, 0.86, 0.36), crisp(heat - 0.24));
+    colour = mix(colour, vec3f(1.0, 0.99, 0.86), crisp(heat - 0.42));
     return vec4f(colour, 0.9) * body;
 }
 
