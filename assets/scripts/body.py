@@ -35,7 +35,7 @@ def skirt() -> Part:
         return [point - Y * (points if place % 2 == 0 else 0) for place, point in enumerate(circle)]
 
     def skin(point: Vec) -> Weights:
-        legs, left = ramp(0.82, 0.55, point.y) * 0.7, ramp(-0.14, 0.14, point.x)
+        legs, left = ramp(0.84, 0.6, point.y) * 0.85, ramp(-0.14, 0.14, point.x)
         return {"hips": 1 - legs, "left_thigh": legs * left, "right_thigh": legs * (1 - left)}
 
     rings = [hem(0.84, 0.185, 0), hem(0.68, 0.278, 0.045), hem(0.635, 0.298, 0.05), hem(0.74, 0, 0)]
@@ -111,7 +111,8 @@ def cape() -> list[Part]:
         return on_cape(x, y + 0.93) + Z * (point.z - 0.012)
 
     moon = crescent(0.135, 0.105, 0.004, TRIM.inlay()).moved(onto_cape).creased(60)
-    return [loft(rings, paint).skinned(skin), moon.skinned(skin)]
+    # Its two faces meet at the neck and the hem, where a cap would span the hollow.
+    return [loft(rings, paint, caps=False).skinned(skin), moon.skinned(skin)]
 
 
 def scarf() -> list[Part]:

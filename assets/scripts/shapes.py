@@ -117,7 +117,7 @@ def chain(stops: Sequence[tuple[float, str]], key: float) -> Weights:
     return {stops[-1][1]: 1}
 
 
-def loft(rings: Sequence[Sequence[Vec]], paint: Paint, loop: bool = False) -> Part:
+def loft(rings: Sequence[Sequence[Vec]], paint: Paint, loop: bool = False, caps: bool = True) -> Part:
     """Joins rings of equal size, capping both ends unless they form a loop. A ring may be a point."""
     size = len(rings[0])
     points = [point for ring in rings for point in ring]
@@ -132,7 +132,7 @@ def loft(rings: Sequence[Sequence[Vec]], paint: Paint, loop: bool = False) -> Pa
                 faces += [((a, b, c), band, place), ((a, c, d), band, place)]
             else:
                 faces += [((a, b, d), band, place), ((b, c, d), band, place)]
-    if not loop:
+    if caps and not loop:
         last = len(points) - size
         for place in range(1, size - 1):
             faces.append(((0, place + 1, place), 0, place))

@@ -28,6 +28,7 @@ use moonspire_sim::State;
 use moonspire_sim::glam::{Mat4, Vec3, vec3};
 
 use crate::ViewSet;
+use crate::render::{Environment, NIGHT};
 use crate::scene::{Source, Stage};
 use animator::Animator;
 pub use look::{LOOKS, Look};
@@ -78,6 +79,7 @@ fn pose_figures(
     figures: ResMut<Figures>,
     stage: Res<Stage>,
     snapshots: Snapshots,
+    environment: Option<Res<Environment>>,
     mut last_shown: Local<Option<Arc<State>>>,
 ) {
     let figures = figures.into_inner();
@@ -96,7 +98,8 @@ fn pose_figures(
         blend: stage.blend,
         confirmed: &stage.confirmed,
     };
-    let wind = vec3(5.8, 0.0, 1.5);
+    let wind = environment.map_or(NIGHT.wind, |night| night.wind);
+    let wind = vec3(wind.x, 0.0, wind.y);
     figures.fighters = animator.frame(&instant, stage.delta_seconds, wind);
     figures.loose_swords = posed::loose_swords(&instant);
 }

@@ -14,6 +14,9 @@ use super::skeleton::{CAPE, CHEST, CREST, HEAD, SCARF};
 /// Cloth answers to how the body has moved over this long.
 pub(super) const LAG_TICKS: f32 = 5.0;
 
+/// How cloth would lie from the chest with neither weight nor air.
+const STIFFNESS: Vec3 = vec3(0.0, -0.2, -0.3);
+
 struct Cloth {
     joints: Range<usize>,
     /// How far each metre a second of air bends it, against a weight of 1.
@@ -27,7 +30,7 @@ struct Cloth {
 const CLOTHS: [Cloth; 2] = [
     Cloth {
         joints: CAPE,
-        drag: 0.42,
+        drag: 0.55,
         flutter: 0.3,
         hertz: 2.3,
         clearance: 0.3,
@@ -44,13 +47,12 @@ const CLOTHS: [Cloth; 2] = [
 /// `earlier` is the pose of [`LAG_TICKS`] ago, and `wind` is in the world's axes.
 pub(super) fn hang(rig: &mut Rig, moment: &Moment, pose: &Pose, earlier: &Pose, wind: Vec3) {
     let chest = |pose: &Pose| rotation(pose.tumble) * rotation(pose.chest);
-    let hem = |pose: &Pose| pose.shift + chest(pose) * vec3(0.0, -0.1, -0.45);
-    let swung = hem(pose) - hem(earlier) + Vec3::Y * moment.leapt(LAG_TICKS) * 0.6;
+    let swung = (pose.shift - earlier.shift + Vec3::Y * moment.leapt(LAG_TICKS)) * 0.5;
     let whip = -swung / (LAG_TICKS * TICK_SECONDS);
     let travel = moment.drift() + Vec3::Y * moment.fighter.velocity.y * 0.7;
     let air = (moment.turn().inverse() * wind - travel + whip).clamp_length_max(9.0);
     for cloth in &CLOTHS {
-        cloth.hang(rig, moment, chest(pose), air);
+        cloth.hang(rig, moment, [pose, earlier].map(chest), air);
     }
 
     let nod = (earlier.head - pose.head).clamp_length_max(30.0) * 0.5;
@@ -60,7 +62,9 @@ pub(super) fn hang(rig: &mut Rig, moment: &Moment, pose: &Pose, earlier: &Pose, 
 }
 
 impl Cloth {
-    fn hang(&self, rig: &mut Rig, moment: &Moment, chest: Quat, air: Vec3) {
+    /// `chests` is the chest's rotation now, and [`LAG_TICKS`] ago.
+    fn hang(&self, rig: &mut Rig, moment: &Moment, chests: [Quat; 2], air: Vec3) {
+        let [chest, earlier] = chests;
         let mut at = rig.carried(CHEST, self.joints.start);
         let gusting = (0.25 + air.length() / 6.0).min(1.0) * self.flutter;
         // On a level back it lies flat.
@@ -71,12 +75,14 @@ impl Cloth {
             let bind = rig.skeleton.0[from + 1] - rig.skeleton.0[from];
             let link = link as f32;
 
-            let pull = air * self.drag * (1.0 + link * 0.2) - Vec3::Y + chest * Vec3::NEG_Y * 0.3;
-            let mut along = chest.inverse() * pull.normalize_or(Vec3::NEG_Y);
+            // A pull counts for less as it nears nothing, so a link never flips as the air turns.
+            let pull = air * self.drag * (1.0 + link * 0.2) - Vec3::Y;
+            let stiffness = (chest * STIFFNESS).lerp(earlier * STIFFNESS, 0.15 + link * 0.2);
+            let mut along = chest.inverse() * (pull / pull.length().hypot(1.0) + stiffness);
             let ripple = moment.wave(self.hertz, link * 0.24) * gusting * (0.4 + link * 0.35);
             let sway = moment.wave(0.9, link * 0.17) * gusting * (0.3 + link * 0.2);
             along += Vec3::X.cross(along) * ripple + Vec3::X * sway;
-            along.z = along.z.min(-clearance);
+            along.z = along.z.min(-clearance) - (0.5 - along.length()).max(0.0);
 
             let mut along = chest * along.normalize_or(Vec3::NEG_Z);
             if let Some(floor) = moment.floor {

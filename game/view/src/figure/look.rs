@@ -79,3 +79,51 @@ fn linear(srgb: [u8; 3]) -> Vec3 {
         }
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use moonspire_sim::glam::Mat3;
+
+    use super::*;
+
+    /// Rows that take linear RGB to what is seen with all cones, and without each kind in turn
+    /// (Machado, Oliveira and Fernandes, 2009).
+    const VISIONS: [[f32; 9]; 4] = [
+        [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+        [
+            0.152, 1.053, -0.205, 0.115, 0.786, 0.099, -0.004, -0.048, 1.052,
+        ],
+        [
+            0.367, 0.861, -0.228, 0.280, 0.673, 0.047, -0.012, 0.043, 0.969,
+        ],
+        [
+            1.256, -0.077, -0.179, -0.078, 0.931, 0.148, 0.005, 0.691, 0.304,
+        ],
+    ];
+    /// From linear RGB to XYZ, with white at 1.
+    const TO_XYZ: [f32; 9] = [
+        0.434, 0.376, 0.190, 0.213, 0.715, 0.072, 0.018, 0.109, 0.873,
+    ];
+
+    /// In CIELAB, where a distance of about 2 can just be seen.
+    fn seen(colour: Vec3, vision: &[f32; 9]) -> Vec3 {
+        let rows = |rows| Mat3::from_cols_array(rows).transpose();
+        let colour = (rows(vision) * colour).clamp(Vec3::ZERO, Vec3::ONE);
+        let [x, y, z] = (rows(&TO_XYZ) * colour).to_array().map(f32::cbrt);
+        Vec3::new(116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z))
+    }
+
+    #[test]
+    fn every_two_looks_differ_in_crest_and_in_colour_for_every_kind_of_sight() {
+        for (index, one) in LOOKS.iter().enumerate() {
+            for other in &LOOKS[..index] {
+                assert_ne!(one.icon(), other.icon());
+                for vision in &VISIONS {
+                    let gap =
+                        seen(one.main_linear(), vision).distance(seen(other.main_linear(), vision));
+                    assert!(gap > 25.0, "{one:?} and {other:?} are {gap} apart");
+                }
+            }
+        }
+    }
+}

@@ -81,7 +81,7 @@ const LEAP_ARCHED: Pose = Pose {
     head: vec3(16.0, 0.0, -14.0),
     left_hand: vec3(0.22, -0.04, 0.46),
     right_hand: vec3(-0.14, 0.54, -0.12),
-    sword: vec3(-30.0, 0.0, 30.0),
+    sword: vec3(-30.0, 0.0, 75.0),
     stretch: 0.02,
     left_foot: vec3(0.08, -0.26, 0.2),
     right_foot: vec3(-0.06, -0.32, -0.36),

@@ -20,7 +20,7 @@ const TRAILING: Pose = Pose {
     chest: vec3(8.0, -6.0, 0.0),
     left_hand: vec3(0.14, -0.26, 0.1),
     right_hand: vec3(-0.3, -0.3, -0.22),
-    sword: vec3(92.0, -156.0, 20.0),
+    sword: vec3(108.0, -166.0, 20.0),
     ..Pose::READY
 };
 

@@ -182,14 +182,14 @@ pub(super) fn rise(moment: &Moment, lying: Lying, progress: f32) -> Pose {
 pub(super) fn tech(moment: &Moment, lying: Lying, progress: f32) -> Pose {
     let keys = [
         (0.0, landing(lying)),
-        (0.5, BALL),
+        (0.6, BALL),
         (1.0, CROUCHED),
         (1.5, stand(moment)),
     ];
     let mut pose = through(progress, &keys);
     // It springs clear first, so that its head has room to pass under it.
-    pose.shift.y = pose.shift.y.max(arch(progress * 0.85) * 0.7 - 0.85);
-    let over = ramp(0.05, 1.0, progress);
+    pose.shift.y = pose.shift.y.max(arch(progress * 0.85) * 0.74 - 0.85);
+    let over = ease(0.05, 1.0, progress);
     pose.tumble = Vec3::X * way(lying) * (90.0 + 270.0 * over);
     pose
 }

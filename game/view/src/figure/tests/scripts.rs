@@ -2,8 +2,8 @@
 
 use moonspire_sim::glam::{Vec3, vec3};
 use moonspire_sim::{
-    Action, AttackKind, Button, Command, Fighter, Frame, Gait, Input, Name, Phase, Seat, State,
-    Stick, step,
+    Action, AttackKind, Bot, BotKind, Button, Command, Fighter, Frame, Gait, Input, Name, Phase,
+    Seat, State, Stick, step,
 };
 
 pub const HERO: Seat = Seat::ALL[0];
@@ -86,6 +86,23 @@ impl Script {
             let mut state = self.last().clone();
             step(&mut state, &self.frame);
             self.states.push(state);
+        }
+        self
+    }
+
+    /// Lets bots play both sides, for as long as the hero has a fighter.
+    fn left_to_bots(mut self, kind: BotKind, seed: u64) -> Self {
+        let mut bots =
+            [HERO, FOE].map(|seat| (seat, Bot::new(kind, seed * 2 + seat.index() as u64)));
+        for _ in 0..900 {
+            for (seat, bot) in &mut bots {
+                self.frame.inputs[*seat] = bot.input(self.last(), *seat);
+            }
+            self = self.wait(1);
+            if self.last().fighter(HERO).is_none() {
+                self.states.pop();
+                break;
+            }
         }
         self
     }
@@ -199,6 +216,8 @@ pub fn all() -> Vec<(&'static str, Script)> {
                 .push(0.0, 1.0, Gait::Run)
                 .wait(100),
         ),
+        ("easy bots", duel(6.0).left_to_bots(BotKind::Easy, 1)),
+        ("hard bots", duel(6.0).left_to_bots(BotKind::Hard, 2)),
         ("victory", alone().arrange(win).wait(120)),
     ]
 }
