@@ -15,6 +15,7 @@ mod moves;
 mod pose;
 mod posed;
 mod rig;
+mod scripts;
 mod skeleton;
 #[cfg(test)]
 mod tests;
@@ -68,6 +69,14 @@ impl Figures {
     pub fn bones(&self, figure: &Figure) -> Vec<(Vec3, Vec3)> {
         self.animator.skeleton.bones(&figure.joints)
     }
+}
+
+/// Every tick of a short match for each animation, by name. Seat 0 performs it.
+pub(crate) fn reels() -> Vec<(&'static str, Vec<State>)> {
+    let scripts = scripts::all().into_iter();
+    scripts
+        .map(|(name, script)| (name, script.states))
+        .collect()
 }
 
 pub(crate) fn plugin(app: &mut App) {

@@ -1,22 +1,49 @@
 //! What every animation must hold to, checked on the skinned mesh as it is drawn.
 
-pub(super) mod scripts;
-
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use moonspire_sim::glam::{Mat4, Vec3, Vec3Swizzles, vec3};
-use moonspire_sim::{Action, AttackKind, BLADE_LENGTH, Gait, State, TICK_SECONDS, Tuning};
+use moonspire_sim::{
+    Action, AttackKind, BLADE_LENGTH, Bot, BotKind, Gait, State, TICK_SECONDS, Tuning,
+};
 
 use super::animator::Animator;
 use super::mesh::{Meshes, Vertex};
 use super::moment::Instant;
 use super::posed::Figure;
+use super::scripts::{self, FOE, HERO, Script};
 use super::skeleton::{CHEST, HEAD, HIPS, SIDES, Skeleton};
-use scripts::{HERO, Script};
 
 const WIND: Vec3 = vec3(5.0, 0.0, 2.0);
 static MODELS: LazyLock<(Meshes, Skeleton)> = LazyLock::new(super::load::built_in);
+
+impl Script {
+    /// Lets bots play both sides, for as long as the hero has a fighter.
+    fn left_to_bots(mut self, kind: BotKind, seed: u64) -> Self {
+        let mut bots =
+            [HERO, FOE].map(|seat| (seat, Bot::new(kind, seed * 2 + seat.index() as u64)));
+        for _ in 0..900 {
+            for (seat, bot) in &mut bots {
+                self.frame.inputs[*seat] = bot.input(self.last(), *seat);
+            }
+            self = self.wait(1);
+            if self.last().fighter(HERO).is_none() {
+                self.states.pop();
+                break;
+            }
+        }
+        self
+    }
+}
+
+fn every_script() -> Vec<(&'static str, Script)> {
+    let duel = |kind, seed| Script::new(6.0).left_to_bots(kind, seed);
+    let mut scripts = scripts::all();
+    scripts.push(("easy bots", duel(BotKind::Easy, 1)));
+    scripts.push(("hard bots", duel(BotKind::Hard, 2)));
+    scripts
+}
 
 fn animator() -> Animator {
     Animator::new(MODELS.1.clone())
@@ -83,7 +110,7 @@ fn the_scripts_show_every_action() {
 #[test]
 fn the_same_state_gives_the_same_pose_whatever_was_shown_before() {
     let mut seasoned = animator();
-    for (name, script) in scripts::all() {
+    for (name, script) in every_script() {
         for state in script.states.iter().rev().step_by(3) {
             let mut figure = seasoned
                 .frame(&Instant::at(state), TICK_SECONDS, WIND)
@@ -151,7 +178,7 @@ fn the_drawn_blade_is_the_hitting_one_on_every_active_tick_of_any_tuning() {
 
 #[test]
 fn a_planted_foot_stays_on_its_spot_except_in_a_skid() {
-    for (name, script) in scripts::all() {
+    for (name, script) in every_script() {
         let mut planted = 0;
         for pair in script.states.windows(2) {
             let action = pair[1].fighter(HERO).unwrap().action;
@@ -185,7 +212,7 @@ fn a_planted_foot_stays_on_its_spot_except_in_a_skid() {
 
 #[test]
 fn nothing_sinks_into_the_floor_and_a_planted_sole_touches_it() {
-    for (name, script) in scripts::all() {
+    for (name, script) in every_script() {
         for state in &script.states {
             if state.fighter(HERO).unwrap().action == Action::Falling {
                 continue;
@@ -210,7 +237,7 @@ fn nothing_sinks_into_the_floor_and_a_planted_sole_touches_it() {
 
 #[test]
 fn limbs_keep_near_their_length_and_the_body_never_jumps() {
-    for (name, script) in scripts::all() {
+    for (name, script) in every_script() {
         for pair in script.states.windows(2) {
             let ([before, now], at) = ([hero(&pair[0]), hero(&pair[1])], pair[1].tick);
             for root in SIDES.iter().flat_map(|side| [side.arm, side.leg]) {

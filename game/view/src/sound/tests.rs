@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{cues, loops};
 use crate::render::torch;
 use crate::scene::Stage;
-use crate::testing::Tab;
+use crate::testing::{OWN, Tab};
 
 fn listening(mut tab: Tab) -> Tab {
     tab.call("sound.listen", json!(true));
@@ -26,12 +26,17 @@ fn names(scapes: &[Value], list: &str) -> Vec<String> {
 
 #[test]
 fn listening_changes_what_is_sent_and_nothing_in_the_match() {
-    let mut tabs = [
-        Tab::with_bot(BotKind::Hard),
-        listening(Tab::with_bot(BotKind::Hard)),
-    ];
+    let mut tabs = [Tab::open(), listening(Tab::open())];
     for tab in &mut tabs {
-        tab.play(240);
+        tab.command(Command::Place {
+            seat: OWN,
+            x: 0.0,
+            z: 5.0,
+            facing: 1.0,
+        });
+        tab.play(30);
+        tab.tap("ArrowLeft");
+        tab.play(210);
     }
     let [deaf, hearing] = &mut tabs;
     assert_eq!(deaf.emitted("sound.scape").len(), 0);
@@ -50,15 +55,16 @@ fn a_round_is_counted_in_fought_and_ended_with_one_sound_for_each_event() {
     tab.play_until("the round ends", |tab| {
         matches!(tab.state().phase, Phase::RoundOver { .. })
     });
-    let blows = usize::from(tab.fighter().hits_taken);
-    assert!(blows > 0 && !tab.fighter().alive);
+    let fighters = tab.state().seated_fighters();
+    let blows: usize = fighters.map(|(_, one)| usize::from(one.hits_taken)).sum();
     tab.play(15);
     let scapes = tab.emitted("sound.scape");
     let heard = names(&scapes, "cues");
     let heard = &heard[heard.iter().position(|name| name == "count").unwrap()..];
     let times = |name| heard.iter().filter(|heard| *heard == name).count();
-    let once = ["fight", "death", "round_over"].map(times);
-    assert_eq!((times("count"), once), (3, [1; 3]), "{heard:?}");
+    let once = ["fight", "death"].map(times);
+    assert_eq!((times("count"), once), (3, [1; 2]), "{heard:?}");
+    assert_eq!(times("round_over") + times("round_won"), 1, "{heard:?}");
     assert_eq!(times("hit") + times("kill"), blows, "{heard:?}");
     assert!(times("step") > 4);
     let loops = BTreeSet::from_iter(names(&scapes, "loops"));

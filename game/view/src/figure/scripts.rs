@@ -1,19 +1,20 @@
-//! Short matches, played by the real rules, that between them show every animation.
+//! Short matches, played by the real rules, that between them show every animation. The
+//! contact sheets draw them, and the tests measure them.
 
 use moonspire_sim::glam::{Vec3, vec3};
 use moonspire_sim::{
-    Action, AttackKind, Bot, BotKind, Button, Command, Fighter, Frame, Gait, Input, Name, Phase,
-    Seat, State, Stick, step,
+    Action, AttackKind, Button, Command, Fighter, Frame, Gait, Input, Name, Phase, Seat, State,
+    Stick, step,
 };
 
-pub const HERO: Seat = Seat::ALL[0];
-pub const FOE: Seat = Seat::ALL[1];
+pub(super) const HERO: Seat = Seat::ALL[0];
+pub(super) const FOE: Seat = Seat::ALL[1];
 
 /// A match being played. It keeps every state.
 #[derive(Clone)]
-pub struct Script {
+pub(super) struct Script {
     pub states: Vec<State>,
-    frame: Frame,
+    pub frame: Frame,
 }
 
 impl Script {
@@ -90,23 +91,6 @@ impl Script {
         self
     }
 
-    /// Lets bots play both sides, for as long as the hero has a fighter.
-    fn left_to_bots(mut self, kind: BotKind, seed: u64) -> Self {
-        let mut bots =
-            [HERO, FOE].map(|seat| (seat, Bot::new(kind, seed * 2 + seat.index() as u64)));
-        for _ in 0..900 {
-            for (seat, bot) in &mut bots {
-                self.frame.inputs[*seat] = bot.input(self.last(), *seat);
-            }
-            self = self.wait(1);
-            if self.last().fighter(HERO).is_none() {
-                self.states.pop();
-                break;
-            }
-        }
-        self
-    }
-
     fn until_the_hero_lands(mut self) -> Self {
         while !matches!(
             self.last().fighter(HERO).unwrap().action,
@@ -119,7 +103,7 @@ impl Script {
     }
 }
 
-pub fn all() -> Vec<(&'static str, Script)> {
+pub(super) fn all() -> Vec<(&'static str, Script)> {
     use AttackKind::{Roll, Side, Vertical};
     let alone = || Script::new(-15.0);
     let duel = |gap| Script::new(gap).locked();
@@ -216,8 +200,6 @@ pub fn all() -> Vec<(&'static str, Script)> {
                 .push(0.0, 1.0, Gait::Run)
                 .wait(100),
         ),
-        ("easy bots", duel(6.0).left_to_bots(BotKind::Easy, 1)),
-        ("hard bots", duel(6.0).left_to_bots(BotKind::Hard, 2)),
         ("victory", alone().arrange(win).wait(120)),
     ]
 }
