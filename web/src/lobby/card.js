@@ -3,7 +3,7 @@
 import { h, setText } from "../ui/dom.js";
 import { button, row } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
-import { SEATS, isAlone, me, present } from "./model.js";
+import { SEATS, isAlone, mayEditBots, me, present } from "./model.js";
 import { playerList } from "./players.js";
 import { describeSettings, readyLabel, waitingFor } from "./wording.js";
 
@@ -34,7 +34,7 @@ export function readyButton(lobby, { menus, device }, until) {
   lobby.view.watch((view) => {
     setText(/** @type {Element} */ (element.firstElementChild), readyLabel(view));
     element.classList.toggle("primary", !isAlone(view) && !me(view)?.ready);
-    element.disabled = !me(view) || (isAlone(view) && !view.in_charge);
+    element.disabled = !me(view);
   }, until);
   device.watch(({ kind, ready }) => {
     shortcut.hidden = kind === "touch" || !ready;
@@ -108,7 +108,7 @@ export function lobbyCard(lobby, services, actions) {
     summary.ariaLabel = `${present(view).length} in the room: show the lobby`;
     setText(/** @type {Element} */ (rules.lastElementChild), describeSettings(view));
     rules.ariaLabel = `${describeSettings(view)}: match settings`;
-    addBot.hidden = !view.in_charge || present(view).length >= SEATS;
+    addBot.hidden = !mayEditBots(view) || present(view).length >= SEATS;
     invite.classList.toggle("primary", isAlone(view));
   });
   const refold = () => card.classList.toggle("folded", folded.get() || small.matches);

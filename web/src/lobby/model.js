@@ -33,7 +33,7 @@ const REFRESH_MS = 100;
  * @property {MatchSettings} settings
  * @property {boolean} tuned Whether the debug menu has changed the rules.
  * @property {{ loss: boolean, missing_ticks: boolean, too_slow: boolean }} warnings
- * @property {boolean} in_charge Whether this player may change the bots and the settings.
+ * @property {boolean} in_charge Whether this player hosts, and so may change the settings.
  * @property {boolean} dedicated Whether a server hosts, rather than a player.
  * @property {Player[]} players
  */
@@ -67,6 +67,12 @@ export function createLobby(game, onRefusal) {
     addBot: (kind) => order("lobby.add_bot", kind),
     /** @param {number} seat */
     removeBot: (seat) => order("lobby.remove_bot", seat),
+    /** @type {(seat: number, kind: BotKind) => void} */
+    changeBot(seat, kind) {
+      if (view.get().in_charge) return order("lobby.command", { set_bot: { seat, kind } });
+      order("lobby.remove_bot", seat);
+      order("lobby.add_bot", kind);
+    },
     /** @type {(text: string) => { size: number, path: string } | null} */
     qrCode: (text) => game.call("lobby.qr_code", text),
   };
@@ -83,6 +89,12 @@ export const people = (view) => present(view).filter((player) => !player.bot);
 
 /** @param {LobbyView} view */
 export const inMatch = (view) => view.phase === "match" || view.phase === "waiting";
+
+/**
+ * Anyone may bring or send away a bot between matches, since the host may be a server or be idle.
+ * @param {LobbyView} view
+ */
+export const mayEditBots = (view) => view.in_charge || (!!me(view) && !inMatch(view));
 
 /** @param {Player} player */
 export const isDummy = ({ bot }) => bot === "dummy" || (typeof bot === "object" && bot !== null);

@@ -3,7 +3,7 @@
 import { fill, h, setText } from "../ui/dom.js";
 import { button } from "../ui/fields.js";
 import { drawing, icon } from "../ui/icons.js";
-import { inMatch } from "./model.js";
+import { inMatch, mayEditBots } from "./model.js";
 
 /** @typedef {import("./model.js").Lobby} Lobby */
 /** @typedef {import("./model.js").Player} Player */
@@ -61,7 +61,7 @@ export function playerList(lobby, { until, rename, editBots = false }) {
     const before = rows;
     rows = new Map();
     for (const player of view.players) {
-      const editable = player.bot !== null && view.in_charge;
+      const editable = player.bot !== null && mayEditBots(view);
       const key = [player.seat, player.you, editable].join();
       const row =
         before.get(key) ??
@@ -89,9 +89,7 @@ function playerRow(lobby, { seat }, rename, botControls) {
   const score = h("span", { class: "evening", role: "img" });
   const ready = h("span", { class: "ready" }, icon("check"), "Ready");
   const kind = h("select", {}, BOT_KINDS.map(([, label]) => h("option", {}, label)));
-  kind.addEventListener("change", () => {
-    lobby.command({ set_bot: { seat, kind: BOT_KINDS[kind.selectedIndex][0] } });
-  });
+  kind.addEventListener("change", () => lobby.changeBot(seat, BOT_KINDS[kind.selectedIndex][0]));
   const quiet = /** @type {const} */ ({ kind: "quiet", iconOnly: true });
   const remove = button("Remove bot", () => lobby.removeBot(seat), { ...quiet, icon: "close" });
   const element = h(

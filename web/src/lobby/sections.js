@@ -4,7 +4,7 @@ import { signal } from "../signal.js";
 import { h, setText } from "../ui/dom.js";
 import { button, choice, note, row, toggle } from "../ui/fields.js";
 import { readyButton, waitingLine } from "./card.js";
-import { SEATS, inMatch, present } from "./model.js";
+import { SEATS, inMatch, mayEditBots, present } from "./model.js";
 import { nameField } from "./name.js";
 import { playerList } from "./players.js";
 import { quoted } from "./wording.js";
@@ -44,7 +44,7 @@ function fighters(lobby, services, actions, until) {
   const hosting = note();
   const update = () => {
     const view = lobby.view.get();
-    addBot.disabled = !view.in_charge || present(view).length >= SEATS;
+    addBot.disabled = !mayEditBots(view) || present(view).length >= SEATS;
     ready.hidden = waiting.hidden = inMatch(view);
     const lines = [
       view.tuned && "The rules of this room have been changed in the debug menu.",
@@ -131,7 +131,7 @@ function matchSettings(lobby, { panel }, until) {
 function whyLocked(view) {
   if (view.in_charge) return inMatch(view) ? "These can change once the match is over." : "";
   const host = view.players.find((player) => player.host);
-  return `${host ? `The host, ${quoted(host.name)},` : "The server"} picks these and the bots.`;
+  return `${host ? `The host, ${quoted(host.name)},` : "The server"} picks these.`;
 }
 
 /** @type {(services: Services, until: AbortSignal) => HTMLElement[]} */
