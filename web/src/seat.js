@@ -8,10 +8,8 @@ const TAB_KEY = "moonspire.seat";
 const VERSION = 1;
 const MOST_KEPT = 16;
 const KEPT_MS = 24 * 60 * 60 * 1000;
-/** A reloading tab lets go of its seat a moment after the new page has begun. */
-const RELEASE_WAIT_MS = 500;
 /** How long an open tab has to speak up, where there are no locks. */
-const ANSWER_WAIT_MS = 1500;
+const ANSWER_WAIT_MS = 3000;
 
 /**
  * @typedef {object} SavedSeat
@@ -32,15 +30,19 @@ export async function claimSeat(room) {
   const candidates = savedSeats()
     .filter((seat) => seat.room === room)
     .sort((a, b) => Number(b.id === own) - Number(a.id === own));
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   let claimed;
   for (const seat of candidates) {
-    if (await take(seat.id, seat.closed || seat.id === own, seat.closed)) {
+    const given = seat.closed || (seat.id === own && arrival?.type === "reload");
+    // At once, so that a second tab opening at this moment does not find it given up too.
+    if (given) save({ ...seat, closed: false });
+    if (await take(seat.id, given)) {
       claimed = seat;
       break;
     }
   }
   const id = claimed?.id ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
-  if (!claimed) await take(id, false, true);
+  if (!claimed) await take(id, true);
   tabStore.write(TAB_KEY, id);
 
   /** @param {boolean} closed */
@@ -78,14 +80,13 @@ function save(seat) {
 /**
  * Holds a seat for as long as this tab lives, unless another tab does.
  * @param {string} id
- * @param {boolean} mayBeLeaving Its tab may be unloading at this moment.
- * @param {boolean} [knownFree]
+ * @param {boolean} knownFree Its tab has gone, though the browser may not have freed its lock yet.
  * @returns {Promise<boolean>}
  */
-async function take(id, mayBeLeaving, knownFree = false) {
+async function take(id, knownFree) {
   const name = `moonspire seat ${id}`;
   try {
-    return await takeLock(name, mayBeLeaving);
+    return await takeLock(name, knownFree);
   } catch {
     return takeByAsking(name, knownFree);
   }
@@ -93,18 +94,15 @@ async function take(id, mayBeLeaving, knownFree = false) {
 
 /**
  * Rejects where there are no locks: on plain HTTP, and with storage blocked.
- * @type {(name: string, wait: boolean) => Promise<boolean>}
+ * @type {(name: string, steal: boolean) => Promise<boolean>}
  */
-function takeLock(name, wait) {
+function takeLock(name, steal) {
   return new Promise((resolve, reject) => {
-    const options = wait ? { signal: AbortSignal.timeout(RELEASE_WAIT_MS) } : { ifAvailable: true };
     const hold = (/** @type {Lock | null} */ lock) => {
       resolve(lock !== null);
       return lock && new Promise(() => {});
     };
-    navigator.locks
-      .request(name, options, hold)
-      .catch((error) => (options.signal?.aborted ? resolve(false) : reject(error)));
+    navigator.locks.request(name, steal ? { steal } : { ifAvailable: true }, hold).catch(reject);
   });
 }
 
