@@ -27,7 +27,7 @@ use crate::ViewSet;
 use crate::camera::{CameraChoice, Steering, View};
 use crate::overlay::Area;
 use crate::scene::{Source, Stage};
-use crate::shell::Outbox;
+use crate::shell::{OnCall, Outbox};
 pub(crate) use bindings::Verb;
 use bindings::{Bindings, Slot};
 use hands::Hands;
@@ -140,6 +140,9 @@ pub(crate) fn plugin(app: &mut App) {
             if *shortcut != Shortcut::SkipLesson {
                 outbox.emit("controls.shortcut", &*shortcut);
             }
+        })
+        .on_call("controls.input", |_: In<()>, input: Res<LocalInput>| {
+            input.0
         })
         .add_systems(PeerTick, sample.in_set(PeerSet::Input))
         .add_systems(Update, (steer_camera, name_device).in_set(ViewSet::Scene));

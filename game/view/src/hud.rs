@@ -22,10 +22,11 @@ use bevy::prelude::*;
 use moonspire_sim::glam::Vec2;
 use moonspire_sim::{Fighter, Seat};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::ViewSet;
 use crate::camera::View;
-use crate::controls::{Controls, Device, Hotspots, Preferences};
+use crate::controls::{Controls, Device, Hotspots, Preferences, TouchLayout};
 use crate::overlay::{Area, Insets, Overlay};
 use crate::scene::{Source, Stage};
 use crate::shell::OnCall;
@@ -53,7 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
         .on_call("hud.words", |_: In<()>, overlay: Res<Overlay>| {
             overlay.words.join(" ")
         })
-        .on_call("hud.buttons", diamond::places);
+        .on_call("hud.buttons", buttons);
 }
 
 /// What every part of the HUD reads.
@@ -116,6 +117,24 @@ fn usable(overlay: &Overlay) -> Area {
         min: safe.min.max(Vec2::splat(MARGIN_PX)),
         max: safe.max.min(overlay.size - MARGIN_PX),
     }
+}
+
+/// The middle of each button, by name, for checks that have no picture.
+fn buttons(
+    _: In<()>,
+    overlay: Res<Overlay>,
+    preferences: Res<Preferences>,
+    hotspots: Res<Hotspots>,
+) -> Value {
+    let moves = TouchLayout::new(overlay.safe_area(), &preferences)
+        .buttons()
+        .map(|(verb, at)| (json!(verb), at));
+    let others = hotspots
+        .areas
+        .iter()
+        .map(|(area, shortcut)| (json!(shortcut), area.centre()));
+    let named = |(name, at): (Value, Vec2)| Some((name.as_str()?.to_owned(), json!(at)));
+    moves.into_iter().chain(others).filter_map(named).collect()
 }
 
 #[derive(Deserialize)]

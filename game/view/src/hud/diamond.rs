@@ -1,16 +1,14 @@
 //! The four moves, laid out as their keys are, with arrows for which attack beats which. On a touch
 //! screen these are the buttons themselves, and the stick is drawn opposite.
 
-use std::collections::BTreeMap;
-
-use bevy::prelude::{In, Local, Res, ResMut};
+use bevy::prelude::{Local, Res, ResMut};
 use moonspire_sim::AttackKind;
 use moonspire_sim::glam::Vec2;
 
 use super::kit::{self, Move};
 use super::motion::Fade;
 use super::{Hud, prompt, usable};
-use crate::controls::{Preferences, STICK_RADIUS_PX, TouchLayout, Verb};
+use crate::controls::{STICK_RADIUS_PX, TouchLayout, Verb};
 use crate::lesson::Lesson;
 use crate::overlay::{Colour, Overlay, TextStyle};
 
@@ -21,17 +19,6 @@ pub(super) struct Diamond {
     thumb: Fade,
     last_stick: (Vec2, Vec2),
     pressed: [f32; 4],
-}
-
-/// Where the touch buttons are, for whatever must press them without seeing them.
-pub(super) fn places(
-    _: In<()>,
-    overlay: Res<Overlay>,
-    preferences: Res<Preferences>,
-) -> BTreeMap<Verb, Vec2> {
-    TouchLayout::new(overlay.safe_area(), &preferences)
-        .buttons()
-        .into()
 }
 
 pub(super) fn paint(
