@@ -11,7 +11,8 @@ mod tests;
 mod view;
 
 use bevy::prelude::*;
-use moonspire_sim::Seat;
+use moonspire_sim::glam::Vec3;
+use moonspire_sim::{Fighter, Seat, State};
 
 use crate::ViewSet;
 use crate::controls::Preferences;
@@ -39,12 +40,24 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Where a seat's fighter stands at the moment shown.
-pub(crate) fn feet_on(stage: &Stage, seat: Seat) -> Option<moonspire_sim::glam::Vec3> {
+pub(crate) fn feet_on(stage: &Stage, seat: Seat) -> Option<Vec3> {
     const LONGEST_STRIDE_M: f32 = 2.0;
     let now = stage.current.fighter(seat)?.position;
     let before = stage.previous.fighter(seat).map(|fighter| fighter.position);
     let before = before.filter(|before| before.distance(now) < LONGEST_STRIDE_M);
     Some(before.unwrap_or(now).lerp(now, stage.blend))
+}
+
+/// The nearest loose sword, for a fighter who has none.
+pub(crate) fn sword_to_fetch(state: &State, fighter: &Fighter) -> Option<Vec3> {
+    let swords = state
+        .swords
+        .iter()
+        .flatten()
+        .map(|sword| sword.body.position);
+    let gap = |at: &Vec3| at.distance(fighter.position);
+    let in_reach = swords.filter(|at| !fighter.armed && at.y > -1.0);
+    in_reach.min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
 
 fn film(

@@ -6,7 +6,7 @@ use moonspire_sim::{AttackKind, Fighter, MAX_FIGHTERS, Seat, State, facing_of};
 
 use super::rig::{Goal, Lens, MAX_TURN_RADIANS_PER_SECOND, Rig};
 use super::shots::{self, Duel, Flight, Shoulder};
-use super::{CameraChoice, MOON_HEADING};
+use super::{CameraChoice, MOON_HEADING, sword_to_fetch};
 
 /// A slow frame is taken in steps, so that the camera moves alike at any frame rate.
 const LONGEST_STEP_S: f32 = 1.0 / 50.0;
@@ -58,6 +58,8 @@ impl Scene<'_> {
         Some(Duel {
             own: own.1,
             target: target.1,
+            sword: sword_to_fetch(self.state, own.0),
+            footing_m: self.state.arena.footing(own.1),
             rolling: rolls(own.0) || rolls(target.0),
         })
     }

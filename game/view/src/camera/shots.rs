@@ -15,6 +15,11 @@ const LOWEST_M: f32 = -1.0;
 
 const SHOULDER_DISTANCE_M: f32 = 6.0;
 const SHOULDER_PITCH_RADIANS: f32 = 14f32.to_radians();
+/// Near an edge the camera climbs to this, to show how much floor is left behind the fighter.
+const BRINK_PITCH_RADIANS: f32 = 25f32.to_radians();
+const BRINK_M: f32 = 5.0;
+/// This much of the way to a lost sword is framed. More would shrink the fighters.
+const FRAMED_WAY_M: f32 = 6.0;
 /// How far off the duel's line the camera likes to be. Close up it must see past its own fighter.
 const NEAR_OFFSET_RADIANS: f32 = 42f32.to_radians();
 const FAR_OFFSET_RADIANS: f32 = 20f32.to_radians();
@@ -111,6 +116,10 @@ pub(super) struct Duel {
     pub target: Vec3,
     /// Either of them is rolling, so the line swings and will soon stop.
     pub rolling: bool,
+    /// The sword that the fighter must fetch.
+    pub sword: Option<Vec3>,
+    /// How far the fighter is from an edge.
+    pub footing_m: f32,
 }
 
 impl Duel {
@@ -139,15 +148,22 @@ pub(super) fn over_the_shoulder(rig: &Rig, duel: Duel, shoulder: Shoulder, lens:
     let offset = turn_between(duel.line(), rig.yaw_radians);
     let error = turn_between(duel.line(), duel.best_yaw(shoulder, lens)) - offset;
     let overshoot = (offset.abs() - HURRY_OFFSET_RADIANS).max(0.0) * offset.signum();
+    let brink = (1.0 - duel.footing_m / BRINK_M).clamp(0.0, 1.0);
+    let mut subjects = bodies(&[duel.own, duel.target]);
+    subjects.extend(duel.sword.map(|sword| Subject {
+        centre: level(duel.own + (sword - duel.own).clamp_length_max(FRAMED_WAY_M)),
+        radius: 0.0,
+    }));
     let eagerness = if duel.rolling { 0.6 } else { 1.7 };
     Goal {
         look: chest(duel.own).lerp(chest(duel.target), along),
         look_lag_s: 0.12,
         // Fighters who touch, or pass over each other, have no line worth following.
         turn_rate: (error * eagerness - overshoot * 3.0) * gap_m.min(1.0),
-        pitch_radians: SHOULDER_PITCH_RADIANS,
+        pitch_radians: SHOULDER_PITCH_RADIANS
+            + (BRINK_PITCH_RADIANS - SHOULDER_PITCH_RADIANS) * brink,
         distance_m: SHOULDER_DISTANCE_M + along * gap_m * offset.cos().abs(),
-        subjects: bodies(&[duel.own, duel.target]),
+        subjects,
     }
 }
 

@@ -12,23 +12,30 @@ const SIDEWAYS_RADIANS: f32 = 70f32.to_radians();
 /// Up to this far off the duel's line, keys steer along that line and not the camera's. By twice
 /// as far the fight is seen from the side, and they follow the screen again.
 const KEYS_FOLLOW_LINE_RADIANS: f32 = 50f32.to_radians();
-/// A stick pushed within this of the target is drawn toward it.
+/// Any other push within this of a lure is drawn toward it.
 const MAGNET_RADIANS: f32 = 45f32.to_radians();
 
-/// `line` is the facing from the fighter to its target, if it has one. The push keeps its length.
-pub(super) fn in_the_world(push: Push, camera_yaw: f32, line: Option<f32>) -> Vec3 {
+/// What the fighter most likely wants to reach, and the facing toward it.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lure {
+    Target(f32),
+    Sword(f32),
+}
+
+/// The push keeps its length.
+pub(super) fn in_the_world(push: Push, camera_yaw: f32, lure: Option<Lure>) -> Vec3 {
     let (Push::Keys(on_screen) | Push::Stick(on_screen)) = push;
     let left = leftward(on_screen);
-    let facing = match (push, line) {
+    let facing = match (push, lure) {
         (_, None) => camera_yaw + bend_sideways(left),
-        (Push::Keys(_), Some(line)) => {
+        (Push::Keys(_), Some(Lure::Target(line))) => {
             let offset = turn_between(camera_yaw, line);
             let followed = offset
                 .abs()
                 .min(2.0 * KEYS_FOLLOW_LINE_RADIANS - offset.abs());
             camera_yaw + followed.max(0.0) * offset.signum() + left
         }
-        (Push::Stick(_), Some(line)) => {
+        (_, Some(Lure::Target(line) | Lure::Sword(line))) => {
             let miss = turn_between(line, camera_yaw + left);
             line + miss * (miss / MAGNET_RADIANS).powi(2).min(1.0)
         }
@@ -59,7 +66,7 @@ mod tests {
         let way = in_the_world(
             push,
             camera_degrees.to_radians(),
-            line_degrees.map(f32::to_radians),
+            line_degrees.map(|line| Lure::Target(line.to_radians())),
         );
         facing_of(way).to_degrees().round()
     }

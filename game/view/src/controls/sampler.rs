@@ -1,10 +1,12 @@
 //! Makes the rules' input from what the hands are doing.
 
-use moonspire_sim::{Button, Input, Seat, State, StickQuantiser, facing_of};
+use moonspire_sim::{Button, Fighter, Input, Seat, State, StickQuantiser, facing_of};
 
+use super::aim::Lure;
 use super::hands::Hands;
 use super::lock::{Lock, Order};
 use super::{Fingers, Verb, aim};
+use crate::camera::sword_to_fetch;
 
 /// The length of a push that the rules take for a walk.
 const WALKING_PUSH: f32 = 0.4;
@@ -60,11 +62,9 @@ impl Sampler {
         self.lock.update(state, seat, situation.auto_lock);
         input.target = self.lock.target;
 
-        let position = |seat: Option<Seat>| Some(state.fighter(seat?)?.position);
-        let line = position(seat)
-            .zip(position(input.target))
-            .map(|(own, target)| facing_of(target - own));
-        let push = aim::in_the_world(hands.push(fingers), situation.camera_yaw, line);
+        let fighter = seat.and_then(|seat| state.fighter(seat));
+        let lure = fighter.and_then(|fighter| lure(state, fighter, input.target));
+        let push = aim::in_the_world(hands.push(fingers), situation.camera_yaw, lure);
         let most = if hands.holds(Verb::Walk) {
             WALKING_PUSH
         } else {
@@ -90,5 +90,13 @@ impl Sampler {
             Verb::NextTarget => self.lock.obey(Order::Next, situation.state, situation.seat),
             _ => {}
         }
+    }
+}
+
+fn lure(state: &State, fighter: &Fighter, target: Option<Seat>) -> Option<Lure> {
+    let toward = |place| facing_of(place - fighter.position);
+    match sword_to_fetch(state, fighter) {
+        Some(sword) => Some(Lure::Sword(toward(sword))),
+        None => Some(Lure::Target(toward(state.fighter(target?)?.position))),
     }
 }

@@ -201,3 +201,35 @@ fn a_rebound_key_acts_and_is_named_in_prompts_and_the_old_one_is_free() {
     tab.tap("KeyR");
     assert_eq!(tab.emitted("controls.shortcut"), ["ready"]);
 }
+
+#[test]
+fn holding_the_key_nearest_to_a_lost_sword_runs_straight_at_it() {
+    let mut tab = Tab::with_bot(BotKind::Dummy);
+    tab.tap("KeyQ");
+    tab.button("KeyD", true);
+    tab.play(15);
+    tab.tap("KeyK");
+    tab.button("KeyD", false);
+    tab.play(240);
+    let sword = crate::camera::sword_to_fetch(tab.state(), &tab.fighter()).unwrap();
+    tab.tap("KeyQ");
+    tab.play(120);
+    let (view, way) = (
+        *tab.app.world().resource::<View>(),
+        sword - tab.fighter().position,
+    );
+    let (right, ahead) = (
+        way.normalize().dot(view.right()),
+        way.normalize().dot(view.forward()),
+    );
+    for (key, share) in [
+        ("KeyD", right),
+        ("KeyA", -right),
+        ("KeyW", ahead),
+        ("KeyS", -ahead),
+    ] {
+        tab.button(key, share > 0.38);
+    }
+    tab.play(1);
+    assert!(tab.input().stick.direction().angle_between(way.with_y(0.0)) < 0.2);
+}

@@ -6,7 +6,7 @@ use moonspire_sim::{MAX_FIGHTERS, Seat};
 
 use super::motion::Fade;
 use super::{Hud, kit, usable};
-use crate::camera::{View, feet_on};
+use crate::camera::{View, feet_on, sword_to_fetch};
 use crate::overlay::{Area, Colour, Icon, Overlay, icons};
 
 const RADIUS_PX: f32 = 15.0;
@@ -65,14 +65,7 @@ pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, mut pointers: Local<
         });
     }
 
-    let swords = state
-        .swords
-        .iter()
-        .flatten()
-        .map(|sword| sword.body.position)
-        .filter(|at| at.y > -1.0);
-    let nearest = swords.min_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
-    let wanted = nearest.filter(|_| own.is_some_and(|fighter| !fighter.armed));
+    let wanted = own.and_then(|fighter| sword_to_fetch(state, fighter));
     pointers.last_sword = wanted.unwrap_or(pointers.last_sword);
     let (centre, way) = match on_screen(view, pointers.last_sword) {
         Some(at) => (
