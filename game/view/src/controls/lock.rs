@@ -5,6 +5,8 @@ use moonspire_sim::{Fighter, Phase, Seat, State};
 /// The lock moves by itself only to someone this much nearer, so that it does not flicker.
 const NEARER_SHARE: f32 = 0.6;
 const NEARER_BY_M: f32 = 1.5;
+/// Someone who is down cannot be hit, and so counts as this much further off.
+const DOWN_FURTHER_M: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Wish {
@@ -98,12 +100,21 @@ impl Lock {
     }
 
     fn nearest(&self, state: &State, own: Seat, fighter: &Fighter) -> Option<Seat> {
-        let gap = |seat| Some(living(state, seat)?.position.distance(fighter.position));
-        let nearest = state.nearest_opponent(own)?;
-        let Some(held_m) = self.target.filter(|&seat| seat != own).and_then(gap) else {
+        let gap = |seat| {
+            let other = living(state, seat).filter(|_| seat != own)?;
+            Some(
+                other.position.distance(fighter.position)
+                    + f32::from(!other.is_upright()) * DOWN_FURTHER_M,
+            )
+        };
+        let gaps = Seat::ALL
+            .into_iter()
+            .filter_map(|seat| Some((seat, gap(seat)?)));
+        let (nearest, nearest_m) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let Some(held_m) = self.target.and_then(gap) else {
             return Some(nearest);
         };
-        let much_nearer = gap(nearest)? < (held_m * NEARER_SHARE).min(held_m - NEARER_BY_M);
+        let much_nearer = nearest_m < (held_m * NEARER_SHARE).min(held_m - NEARER_BY_M);
         // An attack under way keeps its aim.
         if much_nearer && fighter.attack().is_none() {
             Some(nearest)
@@ -143,6 +154,15 @@ mod tests {
         let targets =
             [7.0, 5.0, 3.0].map(|other| after(&mut lock, None, &in_a_row(&[0.0, other, 6.0])));
         assert_eq!(targets, [Some(2), Some(2), Some(1)]);
+    }
+
+    #[test]
+    fn the_lock_leaves_someone_who_is_down_for_a_near_threat() {
+        let (mut lock, mut state) = (Lock::default(), in_a_row(&[0.0, 4.0, -4.1]));
+        assert_eq!(after(&mut lock, None, &state), Some(1));
+        let lying = moonspire_sim::Lying::Back;
+        state.fighters[1].as_mut().unwrap().action = moonspire_sim::Action::Rising { lying };
+        assert_eq!(after(&mut lock, None, &state), Some(2));
     }
 
     #[test]

@@ -9,6 +9,8 @@ use super::{Preferences, Shortcut, Verb};
 use crate::overlay::Area;
 
 pub(crate) const STICK_RADIUS_PX: f32 = 46.0;
+/// Short of the stick's edge: a thumb on glass feels no spring, and pushes less than it means to.
+const FULL_PUSH_PX: f32 = 32.0;
 /// A touch that is shorter and stiller than these is a tap.
 const TAP_MS: f64 = 280.0;
 const TAP_SLIP_PX: f32 = 10.0;
@@ -37,9 +39,10 @@ impl TouchLayout {
         let margin = if upright {
             Vec2::new(8.0, 34.0)
         } else {
-            Vec2::new(22.0, 10.0)
+            // A notch's inset is margin enough.
+            Vec2::new((22.0 - safe.min.x).max(4.0), 10.0)
         };
-        let inset = margin + button_radius_px * Vec2::new(2.85, 2.85);
+        let inset = margin + button_radius_px * 2.85;
         let (left, right) = (safe.min.x + inset.x, safe.max.x - inset.x);
         let (stick_x, diamond_x) = if preferences.left_handed {
             (right, left)
@@ -134,7 +137,7 @@ impl Fingers {
     /// To the right, and ahead.
     pub(super) fn push(&self) -> Vec2 {
         let (centre, thumb) = self.stick().unwrap_or_default();
-        (thumb - centre) * Vec2::new(1.0, -1.0) / STICK_RADIUS_PX
+        (thumb - centre) * Vec2::new(1.0, -1.0) / FULL_PUSH_PX
     }
 
     pub(super) fn hold(&self, verb: Verb) -> bool {

@@ -1,13 +1,15 @@
 //! Says why a blow won, as it lands.
 
-use bevy::prelude::{Local, ResMut};
+use bevy::prelude::{Local, Res, ResMut};
 use moonspire_sim::glam::Vec2;
 use moonspire_sim::{AttackKind, EventKind, HitReason, Seat};
 
 use super::kit::Move;
 use super::motion::Showing;
 use super::prompt::Prompt;
-use super::{Hud, usable};
+use super::{Hud, scoreboard, usable};
+use crate::controls::Verb;
+use crate::lesson::Lesson;
 use crate::overlay::{Area, Colour, Overlay, TextStyle, icons};
 
 const SHOWN_S: f32 = 1.9;
@@ -19,6 +21,8 @@ struct Callout {
     tick: u32,
     headline: Prompt,
     advice: Prompt,
+    /// It goes in the sky, clear of the fight, unless a card or a banner needs the sky.
+    is_low: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +48,7 @@ fn why(reason: HitReason) -> Prompt {
         HitReason::Counter(attack) => with_move(opening(attack).say("beats"), attack.beats()),
         HitReason::First(attack) => opening(attack).say("lands first"),
         HitReason::Punish(attack) => opening(attack).say("punishes a miss"),
-        HitReason::Open(attack) => opening(attack).say("lands unanswered"),
+        HitReason::Open(attack) => opening(attack).say("hits clean"),
         HitReason::Thrown => Prompt::default()
             .icon(icons::SWORD, Colour::PAPER)
             .say("Thrown sword"),
@@ -55,7 +59,7 @@ fn why(reason: HitReason) -> Prompt {
 fn advice(hud: &Hud, reason: HitReason) -> Prompt {
     let Some(attack) = reason.attack() else {
         return Prompt::new("Hold")
-            .control(&hud.controls, crate::controls::Verb::Throw)
+            .control(&hud.controls, Verb::Throw)
             .say("to block one");
     };
     let Move { name, colour, .. } = Move::attack(attack.counter());
@@ -104,8 +108,13 @@ fn describe(hud: &Hud, kind: EventKind) -> Option<([Seat; 2], Prompt, Prompt)> {
     })
 }
 
-pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, callouts: Local<Callouts>) {
-    let (stage, mut callouts) = (&*hud.stage, callouts);
+pub(super) fn paint(
+    hud: Hud,
+    lesson: Res<Lesson>,
+    mut overlay: ResMut<Overlay>,
+    mut callouts: Local<Callouts>,
+) {
+    let stage = &*hud.stage;
     callouts.age_s += hud.seconds();
     callouts.hurt = (callouts.hurt - hud.seconds() / HURT_S).max(0.0);
     for event in stage.events.iter().filter(|_| hud.shows_fight()) {
@@ -115,10 +124,13 @@ pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, callouts: Local<Call
         // In a crowd, a player hears only of their own blows.
         let is_news = seats.iter().any(|&seat| Some(seat) == stage.seat) || hud.own().is_none();
         if is_news {
+            let is_fatal = matches!(event.kind, EventKind::Hit { fatal: true, .. });
+            let is_low = is_fatal || lesson.step().is_some();
             callouts.latest = Some(Callout {
                 tick: event.tick,
                 headline,
                 advice,
+                is_low,
             });
             callouts.age_s = 0.0;
         }
@@ -136,11 +148,14 @@ pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, callouts: Local<Call
         return;
     };
     let (area, is_small) = (usable(&overlay), overlay.size.min_element() < 500.0);
-    // Below the fighters, where no banner, tag or card goes.
-    let centre = Vec2::new(
-        area.centre().x,
-        overlay.size.y * if hud.view.aspect() < 1.0 { 0.63 } else { 0.76 },
-    );
+    let height = match (callout.is_low, hud.view.aspect() < 1.0) {
+        (true, true) => overlay.size.y * 0.6,
+        (true, false) => overlay.size.y * 0.78,
+        (false, _) => {
+            (overlay.size.y * 0.16).max(scoreboard::bottom_px(&overlay, &stage.confirmed) + 22.0)
+        }
+    };
+    let centre = Vec2::new(area.centre().x, height);
     let style = TextStyle::new(if is_small { 21.0 } else { 28.0 })
         .bold()
         .outlined();

@@ -40,7 +40,7 @@ pub(super) fn paint(
     let wants_legend =
         plays && !hud.is_touch() && (hud.preferences.prompts || lesson.step().is_some());
     let shown = diamond.legend.follow(wants_legend, seconds);
-    let radius_px = (overlay.size.min_element() * 0.04).clamp(22.0, 27.0);
+    let radius_px = (overlay.size.min_element() * 0.043).clamp(24.0, 34.0);
     let mut legend = touch;
     legend.button_radius_px = radius_px;
     legend.diamond = usable(&overlay).max - radius_px * 2.85 - 8.0;
@@ -76,7 +76,7 @@ impl Diamond {
             let way = (to - from).normalize();
             let tip = to - way * (radius + 2.0);
             overlay.line(from + way * radius, tip - way * 5.0, 2.2, colour);
-            kit::arrowhead(overlay, tip, way, radius * 0.27, colour);
+            kit::arrowhead(overlay, tip, way, radius * 0.3, colour);
         }
         let small = TextStyle::new((radius * 0.37).round().max(10.0)).centred();
         overlay.text(

@@ -13,9 +13,11 @@ use crate::lesson::{Lesson, Step};
 use crate::overlay::{Area, Colour, Overlay, TextStyle, icons};
 use crate::shell::Outbox;
 
-const WIDEST_PX: f32 = 470.0;
+const WIDEST_PX: f32 = 520.0;
 /// What the page's lobby takes of the top right: a bar on a small screen, and otherwise a card.
 const LOBBY_CARD_PX: f32 = 314.0;
+const LOBBY_BAR_PX: f32 = 296.0;
+const NARROWEST_PX: f32 = 330.0;
 const SMALL_SCREEN_PX: Vec2 = Vec2::new(820.0, 540.0);
 const HEAD_PX: f32 = 28.0;
 
@@ -49,11 +51,12 @@ fn instruction(hud: &Hud, step: Step, has_dummy: bool) -> Prompt {
         ),
         Step::Strike => attack(hud, Prompt::new("Two hits kill. Try a"), AttackKind::Side),
         Step::Counter(answer) if has_dummy => {
-            let opening = format!(
-                "Go close. As it starts to {}, beat it with a",
-                name(answer.beats())
-            );
-            attack(hud, Prompt::new(&opening), answer)
+            let (before, after) = match answer {
+                AttackKind::Vertical => ("Go close. As it winds up a sweep,", "over it"),
+                AttackKind::Roll => ("Now it leaps. As it jumps,", "from under it"),
+                AttackKind::Side => ("Now it rolls. As it dives,", "to cut it off"),
+            };
+            attack(hud, Prompt::new(before), answer).say(after)
         }
         Step::Counter(answer) => attack(hud, Prompt::new("Try a"), answer)
             .say(&format!("· it beats a {}", name(answer.beats()))),
@@ -80,6 +83,12 @@ fn place(overlay: &Overlay) -> (Vec2, f32) {
         (
             area.min.x + corner::WIDTH_PX,
             area.max.x - LOBBY_CARD_PX,
+            area.min.y,
+        )
+    } else if area.size().x - corner::WIDTH_PX - LOBBY_BAR_PX > NARROWEST_PX {
+        (
+            area.min.x + corner::WIDTH_PX,
+            area.max.x - LOBBY_BAR_PX,
             area.min.y,
         )
     } else if overlay.size.x > overlay.size.y {

@@ -9,7 +9,7 @@ use super::{Hud, kit, usable};
 use crate::camera::{View, feet_on, sword_to_fetch};
 use crate::overlay::{Area, Colour, Icon, Overlay, icons};
 
-const RADIUS_PX: f32 = 15.0;
+const RADIUS_PX: f32 = 17.0;
 /// An unseen opponent who attacks from within this distance is a threat.
 const THREAT_M: f32 = 7.0;
 
@@ -113,5 +113,5 @@ fn pointer(
     kit::arrowhead(overlay, centre + way * (RADIUS_PX + 10.0), way, 9.0, edge);
     overlay.circle(centre, RADIUS_PX, Colour::PANEL);
     overlay.ring(centre, RADIUS_PX, 1.6, edge);
-    overlay.icon(icon, centre, 21.0, colour);
+    overlay.icon(icon, centre, 24.0, colour);
 }

@@ -1,17 +1,19 @@
 //! What floats over each fighter: a name and its wounds, the player's own mark, the target's arrow.
 
-use bevy::prelude::{Local, ResMut};
+use bevy::prelude::{Local, Res, ResMut};
 use moonspire_sim::glam::{Vec2, Vec3};
 use moonspire_sim::{MAX_FIGHTERS, Phase, Seat};
 
 use super::Hud;
 use super::kit::{self, Health};
 use super::motion::Fade;
-use crate::camera::feet_on;
+use crate::figure::Figures;
 use crate::overlay::{Area, Colour, Overlay, TextStyle};
 
 /// Clear of the tallest crest.
-const ABOVE_FEET_M: f32 = 2.45;
+const ABOVE_HEAD_M: f32 = 0.72;
+/// A tag follows a head up and down this lazily, so as not to bob with every step.
+const HEIGHT_LAG_S: f32 = 0.12;
 const NAME_PX: f32 = 130.0;
 /// The player's own tag shrinks to its mark after this, since it would stand in front of the fight.
 const INTRODUCTION_S: f32 = 3.0;
@@ -21,18 +23,31 @@ pub(super) struct Tags {
     present: [Fade; MAX_FIGHTERS],
     named: [Fade; MAX_FIGHTERS],
     targeted: [Fade; MAX_FIGHTERS],
+    heights_m: [f32; MAX_FIGHTERS],
     alive_s: f32,
 }
 
-pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, mut tags: Local<Tags>) {
+pub(super) fn paint(
+    hud: Hud,
+    figures: Res<Figures>,
+    mut overlay: ResMut<Overlay>,
+    mut tags: Local<Tags>,
+) {
     let (stage, seconds) = (&*hud.stage, hud.seconds());
     let is_new = hud.own().is_none() || stage.current.phase == Phase::Countdown;
     tags.alive_s = if is_new { 0.0 } else { tags.alive_s + seconds };
     let target = hud.own().and_then(|(_, fighter)| fighter.target);
     let is_crowded = stage.current.living_fighters().count() > 2;
 
-    let above = |seat| Some((seat, feet_on(stage, seat)? + Vec3::Y * ABOVE_FEET_M));
-    let mut heads: Vec<(Seat, Vec3)> = Seat::ALL.into_iter().filter_map(above).collect();
+    let mut heads: Vec<(Seat, Vec3)> = Vec::new();
+    for figure in &figures.fighters {
+        let height_m = &mut tags.heights_m[figure.seat];
+        *height_m += (figure.head.y - *height_m) * (1.0 - (-seconds / HEIGHT_LAG_S).exp());
+        heads.push((
+            Seat::ALL[figure.seat],
+            figure.position.with_y(*height_m + ABOVE_HEAD_M),
+        ));
+    }
     // Where tags would overlap, the target's is kept, and then the nearest.
     let rank = |&(seat, head): &(Seat, Vec3)| {
         if Some(seat) == target {
@@ -53,7 +68,7 @@ pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, mut tags: Local<Tags
             .fighter(seat)
             .is_some_and(|fighter| fighter.alive);
         let present = tags.present[seat].follow(is_alive && hud.shows_fight(), seconds);
-        let targeted = tags.targeted[seat].follow(Some(seat) == target, seconds);
+        let targeted = tags.targeted[seat].follow(Some(seat) == target && !is_new, seconds);
 
         let style = TextStyle::new(13.0)
             .outlined()
@@ -71,7 +86,11 @@ pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, mut tags: Local<Tags
         let area = Area::around(at - Vec2::Y * if is_own { 20.0 } else { 8.0 }, size);
         // Outside a match there is no scoreboard to show the player's own wounds.
         let shows_wound = health.left < health.most && !stage.current.phase.in_match();
-        let is_wanted = !is_own || is_crowded || shows_wound || tags.alive_s < INTRODUCTION_S;
+        let is_wanted = match is_own {
+            true => is_crowded || shows_wound || tags.alive_s < INTRODUCTION_S,
+            // The countdown's banner lies over the far side of the floor.
+            false => stage.current.phase != Phase::Countdown,
+        };
         let has_room = is_alive && is_wanted && !taken.iter().any(|other| other.overlaps(area));
         taken.extend(has_room.then_some(area));
         let named = tags.named[seat].follow(has_room, seconds);
