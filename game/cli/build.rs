@@ -72,8 +72,19 @@ fn build_page(out: &Path) -> io::Result<PathBuf> {
         .env("CARGO_BUILD_BUILD_DIR", &target)
         .stdout(io::stderr());
     // These describe the native build, and would be wrong for wasm.
-    for variable in ["CARGO_BUILD_TARGET", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS"] {
-        cargo.env_remove(variable);
+    let native_only = [
+        "CARGO_BUILD_TARGET",
+        "CARGO_CFG_",
+        "CARGO_ENCODED_RUSTFLAGS",
+        "RUSTFLAGS",
+    ];
+    for (name, _) in env::vars_os() {
+        if native_only
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+        {
+            cargo.env_remove(name);
+        }
     }
     if !cargo.status()?.success() {
         return Err(io::Error::other("`cargo xtask bundle --release` failed"));

@@ -20,7 +20,9 @@ static WORDS: LazyLock<Vec<&str>> =
 pub struct RoomCode(Arc<str>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a room code is 4 to 64 letters, digits and hyphens, such as amber-otter-quilt-moon-42")]
+#[error(
+    "a room code is 4 to 64 letters, digits and hyphens between them, such as amber-otter-quilt-moon-42"
+)]
 #[non_exhaustive]
 pub struct MalformedCode;
 
@@ -59,8 +61,10 @@ impl FromStr for RoomCode {
     type Err = MalformedCode;
 
     fn from_str(text: &str) -> Result<Self, MalformedCode> {
-        let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
-        (LENGTHS.contains(&text.len()) && text.bytes().all(is_allowed))
+        // A page trims stray hyphens from a link, so a room named with them could not be reached.
+        let is_word =
+            |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        (LENGTHS.contains(&text.len()) && text.split('-').all(is_word))
             .then(|| Self(text.to_ascii_lowercase().into()))
             .ok_or(MalformedCode)
     }
@@ -102,7 +106,16 @@ mod tests {
     #[test]
     fn case_does_not_matter_and_other_text_is_refused() {
         assert_eq!("Our-DEN".parse::<RoomCode>(), "our-den".parse());
-        for bad in ["", "abc", "two words", "a/../b", "môôn", &"a".repeat(65)] {
+        for bad in [
+            "",
+            "abc",
+            "two words",
+            "a/../b",
+            "-den",
+            "our--den",
+            "môôn",
+            &"a".repeat(65),
+        ] {
             assert_eq!(bad.parse::<RoomCode>(), Err(MalformedCode), "{bad}");
         }
     }

@@ -50,6 +50,7 @@ fn service_url(text: &str) -> Result<String, String> {
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(args: Args) -> Result<ExitCode> {
     args.logging.start();
+    log_refused_handshakes();
     let stop = stop_requested();
     let room = match args.room {
         Some(room) => room,
@@ -69,6 +70,18 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     }
     host.hand_over().await;
     Ok(ExitCode::SUCCESS)
+}
+
+/// matchbox panics when WebRTC refuses what a peer sent. That ends the one handshake and no more,
+/// so it is a line in the log rather than a crash report.
+fn log_refused_handshakes() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| match panic.location() {
+        Some(place) if place.file().contains("matchbox_socket") => {
+            tracing::warn!(cause = panic.payload_as_str(), "a handshake failed");
+        }
+        _ => report(panic),
+    }));
 }
 
 struct Host {

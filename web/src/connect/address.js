@@ -7,25 +7,28 @@ export const CODE_RULE =
   "A room code is 4 to 64 letters, digits and hyphens, such as amber-otter-quilt-moon-42.";
 
 /**
- * A code as someone heard it read aloud: in any case, and with spaces for hyphens.
+ * A code as people type and paste it: in any case, with spaces for hyphens, with the punctuation of
+ * a sentence around it, or with the invisible marks that chat programs add.
  * @param {string} text
  * @returns {string | null} `null` if it is malformed.
  */
 export function readCode(text) {
   const code = text
-    .trim()
+    .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s\u2010-\u2015]+/g, "-");
+    .replace(/\p{Cf}/gu, "")
+    .replace(/^[\p{P}\p{S}\s]+|[\p{P}\p{S}\s]+$/gu, "")
+    .replace(/[\s_.,\p{Pd}]+/gu, "-");
   return CODE.test(code) ? code : null;
 }
 
 /**
- * @param {string} typed A code, or a whole invite link.
+ * @param {string} typed A code, an invite link, or a message with a link in it.
  * @returns {string | null}
  */
 export function readCodeOrLink(typed) {
-  const query = typed.match(/\?([^#\s]*)/)?.[1];
-  return readCode(query === undefined ? typed : (new URLSearchParams(query).get("room") ?? ""));
+  const inLink = typed.match(/[?&;]room=([^&#\s]*)/i)?.[1];
+  return readCode(inLink === undefined ? typed : (new URLSearchParams(`=${inLink}`).get("") ?? ""));
 }
 
 /**

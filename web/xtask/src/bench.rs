@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::shell::{self, command};
-use crate::{bundle, setup, size};
+use crate::{bundle, networks, setup, size};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +25,8 @@ enum Part {
     Net,
     /// Replay sizes, seeking and verifying
     Replay,
+    /// The signalling service beside matchbox_server
+    Signalling,
     /// Half an hour of eight native peers, in virtual time
     Soak,
     /// The time to a first move, and what a second visit fetches
@@ -53,6 +55,11 @@ pub fn run(args: Args) -> Result<()> {
     for part in parts {
         let value = part.to_possible_value().unwrap_or_default();
         let name = value.get_name();
+        if *part == Part::Signalling {
+            println!("\n## {name}\n");
+            networks::bench::run()?;
+            continue;
+        }
         if matches!(part, Part::Tick | Part::Net | Part::Replay | Part::Soak) {
             println!("\n## {name}\n");
             shell::run(command("cargo run --quiet --release --bin moonspire-bench").arg(name))?;

@@ -1,8 +1,39 @@
 //! Runs the tests across NATs and proxies.
 
+pub mod bench;
+mod client;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::{bundle, setup, shell, test};
+
+/// Each program that the tests run, and its Debian package.
+const PROGRAMS: [(&str, &str); 6] = [
+    ("ip", "iproute2"),
+    ("nft", "nftables"),
+    ("nginx", "nginx"),
+    ("nsenter", "util-linux"),
+    ("openssl", "openssl"),
+    ("turnserver", "coturn"),
+];
+
 #[derive(clap::Args)]
 pub struct Args {}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+pub fn run(_args: Args) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "network namespaces need Linux");
+    for (program, package) in PROGRAMS {
+        let is_in_sbin = Path::new("/usr/sbin").join(program).is_file();
+        ensure!(
+            is_in_sbin || shell::find_program(program).is_some(),
+            "{program} is missing; on Debian, `apt-get install {package}`"
+        );
+    }
+    setup::node_packages()?;
+    setup::browsers()?;
+    let page = bundle::build(&bundle::Args::default())?;
+    shell::build_program("moonspire")?;
+    test::node_tests(Path::new("tests/networks"), &page)
 }

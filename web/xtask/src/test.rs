@@ -99,7 +99,7 @@ fn browser(release: bool) -> Result<()> {
 }
 
 /// Runs each `*.test.js` in `dir` against `page`, one at a time, since pages keep time.
-fn node_tests(dir: &Path, page: &Path) -> Result<()> {
+pub fn node_tests(dir: &Path, page: &Path) -> Result<()> {
     let mut files = Vec::new();
     for entry in fs::read_dir(shell::root().join(dir))? {
         let name = entry?.file_name();

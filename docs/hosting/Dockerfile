@@ -1,0 +1,12 @@
+# From the root of a checkout: docker build -f docs/hosting/Dockerfile -t moonspire .
+
+FROM rust:1.95-bookworm AS build
+WORKDIR /moonspire
+COPY . .
+RUN cargo xtask dist --out /dist
+
+FROM debian:bookworm-slim
+COPY --from=build /dist/moonspire /usr/local/bin/moonspire
+USER nobody
+ENTRYPOINT ["moonspire"]
+CMD ["serve"]

@@ -1,0 +1,103 @@
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+
+use serde_json::json;
+
+use crate::support::{Service, program, soon};
+
+/// The exit status and the message of a program that does not start.
+fn failure(flags: &str) -> (Option<i32>, String) {
+    let output = program(flags).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    (output.status.code(), message)
+}
+
+#[tokio::test]
+async fn by_default_the_only_ice_server_is_its_own_stun_and_that_answers() {
+    let service = Service::start("");
+    let ice = service.json("GET /api/ice").await;
+    let url = ice["iceServers"][0]["urls"][0].as_str().unwrap();
+    assert_eq!(ice, json!({ "iceServers": [{ "urls": [url] }] }));
+    let port: u16 = url
+        .strip_prefix("stun:127.0.0.1:")
+        .unwrap()
+        .parse()
+        .unwrap();
+
+    let socket = tokio::net::UdpSocket::bind("127.0.0.1:0").await.unwrap();
+    socket.connect(("127.0.0.1", port)).await.unwrap();
+    socket.send(b"not STUN").await.unwrap();
+    let request = b"\x00\x01\x00\x00\x21\x12\xa4\x42transaction!";
+    socket.send(request).await.unwrap();
+    let mut answer = [0; 64];
+    assert_eq!(soon(socket.recv(&mut answer)).await.unwrap(), 32);
+    let seen_port = u16::from_be_bytes([answer[26], answer[27]]) ^ 0x2112;
+    assert_eq!(seen_port, socket.local_addr().unwrap().port());
+}
+
+#[tokio::test]
+async fn configured_servers_are_handed_out_and_the_secret_is_not() {
+    let file = std::env::temp_dir().join(format!("moonspire-turn-{}", std::process::id()));
+    fs::write(&file, "open sesame\n").unwrap();
+    let service = Service::start(&format!(
+        "--no-stun --stun stun:a.test --turn turn:b.test,turns:b.test --turn-secret-file {}",
+        file.display()
+    ));
+    let ice = service.json("GET /api/ice").await["iceServers"].take();
+    assert_eq!(ice[0], json!({ "urls": ["stun:a.test"] }));
+    assert_eq!(ice[1]["urls"], json!(["turn:b.test", "turns:b.test"]));
+    assert!(ice[1]["credential"].is_string() && !ice.to_string().contains("sesame"));
+    let welcome = service.join_as("our-den", "a").await.welcome;
+    assert_eq!(welcome["ice"][1]["urls"], ice[1]["urls"]);
+
+    fs::write(&file, "\n").unwrap();
+    let (_, message) = failure(&format!("--turn-secret-file {}", file.display()));
+    assert!(message.contains("the file is empty"), "{message}");
+    fs::remove_file(file).unwrap();
+    assert!(
+        failure("--turn turn:b.test")
+            .1
+            .contains("--turn-secret-file")
+    );
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let cases = [
+        ("TCP", "--bind", tcp.local_addr().unwrap()),
+        ("UDP", "--stun-bind", udp.local_addr().unwrap()),
+    ];
+    for (protocol, flag, address) in cases {
+        let port = address.port();
+        let sentence = format!(
+            "error: {protocol} port {port} is already in use; stop what uses it, or choose another with {flag}\n"
+        );
+        assert_eq!(failure(&format!("{flag} {address}")), (Some(1), sentence));
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn on_sigterm_it_says_goodbye_and_exits_cleanly_with_a_log_in_json() {
+    let mut service = Service::start("--log-json");
+    assert_eq!(service.http("GET /health", &[]).await.0, 200);
+    let mut client = service.join("secret-den").await;
+    let kill = format!("kill -TERM {}", service.child.id());
+    let mut shell = std::process::Command::new("sh");
+    assert!(shell.args(["-c", &kill]).status().unwrap().success());
+    let goodbye = (4503, "The service is stopping.".into());
+    assert_eq!(client.ending().await, goodbye);
+    drop(client);
+    assert_eq!(service.child.wait().unwrap().code(), Some(0));
+
+    let log = std::io::read_to_string(service.child.stderr.take().unwrap()).unwrap();
+    let parse = |line| serde_json::from_str::<serde_json::Value>(line).unwrap();
+    let messages: Vec<_> = log
+        .lines()
+        .map(|line| parse(line)["message"].take())
+        .collect();
+    assert_eq!(messages, ["listening", "stopping"]);
+    assert!(!log.contains("secret-den"));
+}

@@ -1,0 +1,78 @@
+// What the tests of connecting share, here and in tests/networks.
+
+import { spawn } from "node:child_process";
+import { createSocket } from "node:dgram";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+import { MOONSPIRE, checksumsAgree, until } from "./support/index.js";
+
+/** An init script that lists the page's WebRTC connections in `window.connections`. */
+export function noteConnections() {
+  window.connections = [];
+  const { createDataChannel } = RTCPeerConnection.prototype;
+  RTCPeerConnection.prototype.createDataChannel = function (...args) {
+    window.connections.push(this);
+    const channel = createDataChannel.apply(this, args);
+    // The game shadows this property on each connection, so the true state is read past that.
+    const gathering = () => Reflect.get(RTCPeerConnection.prototype, "iceGatheringState", this);
+    channel.addEventListener("open", () => (window.gatheringAtOpen ??= gathering()));
+    return channel;
+  };
+}
+
+/** Waits until all are in one match, each link is `relayed` or not, and they agree on new ticks. */
+export async function playTogether(players, { relayed, bots = 0 }) {
+  let tick = 0;
+  for (const player of players) {
+    const status = await player.until(`all are ${relayed ? "relayed" : "direct"}`, (status) => {
+      const present = status.players.filter((other) => other.connected);
+      const others = present.filter((other) => !other.you && !other.bot);
+      return (
+        present.length === players.length + bots &&
+        others.length === players.length - 1 &&
+        others.every((other) => other.relayed === relayed)
+      );
+    });
+    tick = Math.max(tick, status.confirmed_tick);
+  }
+  await checksumsAgree(players, tick, 1);
+}
+
+export async function metric(url, name) {
+  const text = await (await fetch(`${url}metrics`)).text();
+  return Number(text.match(new RegExp(`^moonspire_${name} (\\d+)`, "m"))[1]);
+}
+
+/** Waits until the page shows these words. */
+export function shows(player, words) {
+  const isShown = () => player.page.evaluate((it) => document.body.innerText.includes(it), words);
+  return until(`the page says "${words}"`, isShown, { explain: () => player.describe() });
+}
+
+/** A STUN server that takes requests and never answers. */
+export async function startSilentStun(t, address) {
+  const socket = createSocket("udp4").bind(0, address);
+  t.after(() => socket.close());
+  await once(socket, "listening");
+  return { url: `stun:${address}:${socket.address().port}`, asked: once(socket, "message") };
+}
+
+/** Runs `moonspire host` until the test ends. Gives its invite `link`, and `stop()`. */
+export async function startHost(t, server, args = []) {
+  const child = spawn(MOONSPIRE, ["host", "--server", server, ...args]);
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  const exited = once(child, "close");
+  const stop = async (signal = "SIGKILL") => {
+    child.kill(signal);
+    return (await exited)[0];
+  };
+  t.after(() => stop());
+  for await (const link of createInterface({ input: child.stdout })) {
+    child.stdout.resume();
+    return { link, stop, log: () => log };
+  }
+  await exited;
+  throw new Error(`moonspire host ended before it hosted: ${log}`);
+}

@@ -1,0 +1,100 @@
+// Homes behind routers, each in a network namespace. The test's own namespace is their internet.
+
+import { findProgram, isolated, launchChromium, until } from "../browser/support/index.js";
+
+import { execFileSync, spawn } from "node:child_process";
+import { mkdtempSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+
+if (!isolated) throw new Error("these tests need network namespaces, and none can be made here");
+
+const ROUTERS = {
+  /** Keeps one public port for all destinations, as most home routers do. */
+  ordinary: { translate: "masquerade", filter: "" },
+  /** Picks a new port for each destination, so what STUN reports is of no use to a peer. */
+  symmetric: { translate: "masquerade fully-random", filter: "" },
+  noUdp: { translate: "masquerade", filter: "meta l4proto udp drop;" },
+};
+const FORWARD = "echo 1 > /proc/sys/net/ipv4/ip_forward";
+
+// Where Debian keeps nft and nginx.
+process.env.PATH += ":/usr/sbin";
+
+let networksMade = 0;
+
+const sh = (script) => execFileSync("sh", ["-ec", script]);
+
+export function temporaryDirectory(t) {
+  const directory = mkdtempSync(path.join(tmpdir(), "moonspire-"));
+  t.after(() => rmSync(directory, { recursive: true, force: true }));
+  return directory;
+}
+
+/** It lasts as long as the `cat` inside it, which ends with this process at the latest. */
+async function newNamespace(t) {
+  const holder = spawn("unshare", ["--net", "cat"]);
+  t.after(() => holder.kill());
+  const namespaceOf = (pid) => readlinkSync(`/proc/${pid}/ns/net`);
+  await until("the namespace exists", () => namespaceOf(holder.pid) !== namespaceOf("self"));
+  const enter = ["--target", String(holder.pid), "--net"];
+  const run = (script, input) => execFileSync("nsenter", [...enter, "sh", "-ec", script], { input });
+  run("ip link set lo up");
+  return { pid: holder.pid, enter, run };
+}
+
+/** Gives the router a public address that nothing has had before. */
+function connectToInternet(router) {
+  const n = ++networksMade;
+  const [gateway, address] = [`198.51.100.${4 * n + 1}`, `198.51.100.${4 * n + 2}`];
+  sh(`${FORWARD}
+    ip link add name isp${n} type veth peer name wan netns ${router.pid}
+    ip address add ${gateway}/30 dev isp${n}; ip link set isp${n} up`);
+  router.run(`ip address add ${address}/30 dev wan; ip link set wan up
+    ip route add default via ${gateway}`);
+  return n;
+}
+
+async function newRouter(t, kind, computer) {
+  const router = await newNamespace(t);
+  const n = connectToInternet(router);
+  const { translate, filter } = ROUTERS[kind];
+  router.run(
+    `${FORWARD}; nft -f -
+    ip link add name lan type veth peer name uplink${n} netns ${computer.pid}
+    ip address add 10.0.${n}.1/24 dev lan; ip link set lan up`,
+    `table ip router {
+      chain nat { type nat hook postrouting priority 100; oifname "wan" ${translate}; }
+      chain own { type filter hook input priority 0; iifname "wan" drop; }
+      chain through { type filter hook forward priority 0; ${filter} iifname "wan" ct state new drop; }
+    }`,
+  );
+  computer.run(`ip address add 10.0.${n}.2/24 dev uplink${n}; ip link set uplink${n} up
+    ip route add default via 10.0.${n}.1`);
+  return router;
+}
+
+/** A computer with a browser, behind a router of one of the kinds above. */
+export async function newHome(t, kind) {
+  const computer = await newNamespace(t);
+  let router = await newRouter(t, kind, computer);
+  const chromium = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+  const executablePath = path.join(temporaryDirectory(t), "chromium");
+  const script = `#!/bin/sh\nexec nsenter ${computer.enter.join(" ")} "${chromium}" "$@"\n`;
+  writeFileSync(executablePath, script, { mode: 0o755 });
+  // As in a user's browser, a page's local addresses are hidden behind multicast DNS names.
+  const args = ["--disable-features=Translate,MediaRouter,OptimizationHints"];
+  return {
+    browser: await launchChromium(t, { executablePath, args }),
+    /** As from Wi-Fi to mobile data: the interface goes, and another comes. */
+    async changeNetwork() {
+      router.run("ip link delete lan");
+      router = await newRouter(t, kind, computer);
+    },
+    /** The router gets another public address, and the computer is not told. */
+    changePublicAddress() {
+      router.run("ip link delete wan");
+      connectToInternet(router);
+    },
+  };
+}
