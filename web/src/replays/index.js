@@ -46,6 +46,8 @@ export function install(game, services) {
 
   function leave() {
     if (cameForReplay) return location.assign(location.pathname);
+    // Otherwise a reload would open the replay again, instead of going back to the room.
+    if (isReplayLink()) history.replaceState(history.state, "", location.pathname + location.search);
     game.call("replay.close");
   }
 

@@ -189,3 +189,12 @@ fn a_chunk_of_a_later_extension_is_skipped() {
     chunks.insert(1, (b'x', b"a caption, say".into()));
     assert_eq!(Replay::from_bytes(&sealed(&chunks)), Ok(replay));
 }
+
+/// Its checksums are made up, so it pins the format and not the rules.
+#[test]
+fn a_file_of_format_one_still_holds_what_its_json_says() {
+    let file = Replay::from_bytes(include_bytes!("v1.moonspire")).unwrap();
+    assert!(file == Replay::from_json(include_bytes!("v1.json")).unwrap());
+    assert_eq!((file.ticks(), file.input_changes()), (4000, 7));
+    assert_eq!(file.frame(2).inputs[ADA].to_bits(), 0x8_0a3f);
+}
