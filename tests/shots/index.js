@@ -5,7 +5,9 @@ import path from "node:path";
 
 import { launchChromium, startServer } from "../browser/support/index.js";
 import { Studio } from "../browser/support/studio.js";
+import { SCREEN, film } from "./film.js";
 import { SCENES } from "./scenes.js";
+import { CELL, sheets } from "./sheets.js";
 
 const DESKTOP = { viewport: { width: 1280, height: 720 } };
 const PHONE = { viewport: { width: 844, height: 390 }, deviceScaleFactor: 1.5, hasTouch: true, isMobile: true };
@@ -36,6 +38,23 @@ try {
     }
     await studio.player.page.close();
   }
+  if (wanted.includes("film")) {
+    let frame = 0;
+    for await (const png of film(await Studio.open(browser, url, query, { viewport: SCREEN }))) {
+      save(`film/${String(frame++).padStart(3, "0")}`, png);
+    }
+  }
+  const others = wanted.filter((name) => !(name in SCENES) && name !== "film");
+  if (wanted.length === 0 || others.length > 0) {
+    const all = new Map(await sheets(await Studio.open(browser, url, query, { viewport: CELL })));
+    for (const name of wanted.length === 0 ? all.keys() : others) {
+      if (!all.has(name)) throw new Error(`"${name}" is none of: ${[...Object.keys(SCENES), ...all.keys()].join(", ")}`);
+      save(`sheets/${name}`, await all.get(name)());
+    }
+  }
+} catch (error) {
+  console.error(`error: ${error.message}`);
+  process.exitCode = 1;
 } finally {
   for (const ending of endings) await ending();
 }

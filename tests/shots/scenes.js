@@ -15,7 +15,7 @@ export const SCENES = {
   /** A sweep passes under a leap, against the moon. */
   async duel(studio) {
     await studio.stage([[-3.4, -12, PI / 2], [0.6, -12.6, -PI / 2]]);
-    await studio.look([-0.6, 1.15, -6.4], [-1.3, 2.05, -14]);
+    await studio.look([-3.6, 2.0, -6.2], [-1.0, 2.1, -14]);
     await studio.roll(70, LOCKED);
     await studio.play(20, [{ ...LOCKED[0], attack: "side" }, { ...LOCKED[1], attack: "vertical" }]);
     await studio.roll(9);
@@ -37,13 +37,13 @@ export const SCENES = {
 
   async edge(studio) {
     await studio.stage([[0.5, -19.2, PI]]);
-    await studio.look([3.4, 3.6, -24.5], [-2.5, -4.6, -18.5]);
+    await studio.look([5.5, 5, -27], [-2.5, -3.6, -18.5]);
     await studio.roll(90);
   },
 
   async tower(studio) {
     await studio.stage([[-2, 0, PI / 2], [2, 0, -PI / 2]], {}, { pit: false });
-    await studio.look([22, 12, 92], [0, -17, 0]);
+    await studio.look([20, 6, 84], [0, -10, 0]);
     await studio.roll(90);
   },
 

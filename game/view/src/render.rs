@@ -14,6 +14,7 @@ mod picture;
 mod quality;
 mod rim;
 mod scenery;
+mod sight;
 mod status;
 mod studio;
 mod uniforms;

@@ -24,15 +24,20 @@ pub struct Scenic<'a> {
 
 impl Scenic<'_> {
     pub fn torch(&mut self, index: usize, foot: Vec3, strength: f32) {
-        let size = strength.min(1.0).sqrt() * 0.46;
-        let flame = Sprite::new(foot + Vec3::Y * size * 1.45, size, Vec3::ONE, 0.0);
-        let lean = (Vec3::Y + self.downwind() * 0.015) * size * 0.7;
+        let size = strength.min(1.0).sqrt() * 0.52;
+        let flame = Sprite::new(foot + Vec3::Y * size * 1.25, size, Vec3::ONE, 0.0);
+        let lean = (Vec3::Y + self.downwind() * 0.015) * size * 0.5;
         self.sprites.add(
             Shape::Flame,
             flame.stretched(lean).seeded(index as f32 * 0.083),
         );
-        let reach = if self.lavish { 2.5 } else { 1.5 };
-        let glow = Sprite::new(foot + Vec3::Y * 0.4, reach, FIRE_GLOW * strength * 0.8, 0.0);
+        let reach = if self.lavish { 2.5 } else { 1.2 };
+        let glow = Sprite::new(
+            foot + Vec3::Y * 0.4,
+            reach,
+            FIRE_GLOW * strength * 0.55,
+            0.0,
+        );
         self.sprites.add(Shape::Glow, glow);
         for ember in 0..if self.lavish { 5 } else { 0 } {
             let (age, mut chance) = self.cycle(index * 8 + ember, 1.9);

@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
             if canvas.draws_in_software() {
                 let mut governor = app.world_mut().resource_mut::<Governor>();
                 if governor.automatic {
-                    governor.quality = Quality::Lowest;
+                    governor.quality = Quality::Low;
                 }
             }
             app.insert_non_send(canvas)

@@ -9,6 +9,7 @@ use moonspire_sim::{Arena, BLADE_LENGTH, MAX_FIGHTERS, POT_COUNT, POT_RADIUS};
 
 use super::rim::Rim;
 use super::scenery::beacon;
+use super::sight::Sight;
 use super::status::Status;
 use super::studio::Studio;
 use super::uniforms::Uniforms;
@@ -39,8 +40,7 @@ pub struct Actor {
 pub struct Picture {
     pub uniforms: Uniforms,
     pub rim: Rim,
-    /// False while the floor hides all of the tower below it.
-    pub sees_shaft: bool,
+    pub sight: Sight,
     /// The fighters, then the swords, then the pots.
     pub actors: Vec<Actor>,
     /// The seat of each fighter.
@@ -83,7 +83,7 @@ fn compose(
     picture.uniforms.flash = effects.flash().into();
     picture.uniforms.pillar_fades = fades.0;
     picture.light_torches();
-    picture.sees_shaft = picture.rim.shows_shaft(view.eye);
+    picture.sight = Sight::new(&view, &picture.rim);
 
     let pots = pots(&stage);
     picture.cast(&figures, &pots, night.torch_reach_m);
@@ -208,7 +208,8 @@ impl Picture {
             sprites: &mut self.sprites,
         };
         for (index, [.., strength]) in self.uniforms.torches.into_iter().enumerate() {
-            if strength > 0.0 {
+            let strength = strength * (1.0 - self.uniforms.pillar_fades[index] * 1.3);
+            if strength > 0.0 && self.sight.pillars[index] {
                 scenic.torch(index, torch(index), strength);
             }
         }

@@ -5,6 +5,7 @@ use moonspire_sim::glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::status::{Readiness, Status};
+use crate::camera::View;
 use crate::shell::{OnCall, Options};
 
 /// A typical frame that takes longer than this lowers the quality.
@@ -14,6 +15,8 @@ const WINDOW_MS: f32 = 1200.0;
 const WINDOW_FRAMES: usize = 6;
 /// How many smooth windows earn a try at the next quality. Each failed try trebles it.
 const FIRST_PATIENCE: u32 = 8;
+/// With fewer pixels than this to a CSS pixel, text is too blurred to inflict on anyone unasked.
+const LEGIBLE_RATIO: f32 = 0.7;
 /// The longest side that every WebGL2 device can draw.
 const MOST_SIDE_PX: f32 = 2048.0;
 
@@ -38,8 +41,9 @@ impl Quality {
     /// The pixels to draw for a canvas of `css` size, on a device with a limit of `most_side`.
     pub fn resolution(self, css: Vec2, device_ratio: f32, most_side: u32) -> UVec2 {
         let budget: f32 = match self {
-            Self::Lowest => 960.0 * 540.0,
-            Self::Low | Self::Medium => 1600.0 * 900.0,
+            Self::Lowest => 640.0 * 360.0,
+            Self::Low => 960.0 * 540.0,
+            Self::Medium => 1280.0 * 720.0,
             Self::High => 2560.0 * 1440.0,
         };
         let css = css.max(Vec2::ONE);
@@ -57,6 +61,8 @@ impl Quality {
 pub struct Governor {
     pub quality: Quality,
     pub automatic: bool,
+    /// The least that it will choose.
+    floor: Quality,
     frames_ms: Vec<f32>,
     slow_ms: f32,
     smooth_windows: u32,
@@ -71,6 +77,7 @@ impl Governor {
         Self {
             quality: choice.unwrap_or_default(),
             automatic: choice.is_none(),
+            floor: Quality::Lowest,
             frames_ms: Vec::new(),
             slow_ms: SLOW_MS,
             smooth_windows: 0,
@@ -104,9 +111,9 @@ impl Governor {
     fn on_slow_window(&mut self, typical_ms: f32) {
         self.smooth_windows = 0;
         let (began_at, began_ms) = *self.descent.get_or_insert((self.quality, typical_ms));
-        if self.quality > Quality::Lowest {
+        if self.quality > self.floor {
             self.quality = Quality::ALL[self.quality as usize - 1];
-        } else if began_at > Quality::Lowest && typical_ms > began_ms * 0.9 && typical_ms < 36.0 {
+        } else if began_at > self.quality && typical_ms > began_ms * 0.9 && typical_ms < 36.0 {
             // Drawing less gained nothing: the display is held at 30 a second to save power.
             (self.quality, self.slow_ms, self.descent) = (began_at, typical_ms * 1.25, None);
         }
@@ -151,10 +158,18 @@ pub(super) fn plugin(app: &mut App) {
 fn govern(
     mut governor: ResMut<Governor>,
     status: Res<Status>,
+    view: Res<View>,
     time: Res<bevy::time::Time<bevy::time::Real>>,
 ) {
     let settled = status.health.state == Readiness::Ready && status.quality == governor.quality;
     if governor.automatic && settled {
+        let across = Quality::Lowest.resolution(view.size, 1.0, 0).x as f32;
+        let is_legible = across >= view.size.x * LEGIBLE_RATIO;
+        governor.floor = if is_legible {
+            Quality::Lowest
+        } else {
+            Quality::Low
+        };
         governor.on_frame(time.delta_secs() * 1000.0);
     }
 }
@@ -214,7 +229,7 @@ mod tests {
         let hd = Vec2::new(1280.0, 720.0);
         assert_eq!(
             Quality::Lowest.resolution(hd, 1.0, 4096),
-            UVec2::new(960, 540)
+            UVec2::new(640, 360)
         );
         assert_eq!(
             Quality::High.resolution(hd, 1.0, 4096),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use moonspire_sim::glam::{FloatExt, Vec3};
+use moonspire_sim::glam::FloatExt;
 use moonspire_sim::{Arena, Mode, Phase, TICK_SECONDS};
 
 use crate::scene::Stage;
@@ -80,12 +80,6 @@ impl Rim {
             return 1.0;
         }
         (1.0 - (Arena::PILLAR_RING_RADIUS - self.front) / self.speed * 2.5).clamp(0.0, 1.0)
-    }
-
-    pub fn shows_shaft(&self, eye: Vec3) -> bool {
-        self.radius < Arena::FULL_RADIUS
-            || eye.y < 0.0
-            || eye.with_y(0.0).length() > self.radius - 1.0
     }
 
     pub fn shows_pillars(&self) -> bool {

@@ -11,6 +11,8 @@ pub(super) mod textures;
 
 use std::ops::Range;
 
+use moonspire_sim::Arena;
+
 use floor::Ring;
 pub(super) use horizon::beacon;
 use mesh::Builder;
@@ -29,7 +31,9 @@ pub(super) struct Scenery {
 pub(super) struct Parts {
     /// From the middle outward.
     rings: Vec<Ring>,
-    pub pillars: Range<u32>,
+    /// Each with its halves of two arches.
+    pub pillars: [Range<u32>; Arena::PILLAR_COUNT],
+    pub grass: Range<u32>,
     pub cloth: Range<u32>,
     pub shaft: Range<u32>,
     pub pit: Range<u32>,
@@ -44,7 +48,8 @@ impl Scenery {
         let mut mesh = Builder::default();
         let parts = Parts {
             rings: floor::rings(&mut mesh),
-            pillars: mesh.part(pillars::stonework),
+            pillars: std::array::from_fn(|index| mesh.part(|mesh| pillars::stonework(mesh, index))),
+            grass: mesh.part(pillars::grass),
             cloth: mesh.part(pillars::cloth),
             shaft: mesh.part(shaft::outside),
             pit: mesh.part(shaft::pit),
@@ -85,7 +90,6 @@ impl Parts {
 
 #[cfg(test)]
 mod tests {
-    use moonspire_sim::Arena;
     use moonspire_sim::glam::{Vec3, Vec3Swizzles};
 
     use super::*;
@@ -126,8 +130,11 @@ mod tests {
     #[test]
     fn a_pillar_is_drawn_as_wide_as_it_blocks() {
         let scenery = Scenery::build();
-        let corners = triangles(&scenery, scenery.parts.pillars.clone()).concat();
-        for foot in (0..Arena::PILLAR_COUNT).map(Arena::pillar) {
+        for (index, run) in scenery.parts.pillars.iter().enumerate() {
+            let (foot, corners) = (
+                Arena::pillar(index),
+                triangles(&scenery, run.clone()).concat(),
+            );
             let widest = (corners
                 .iter()
                 .filter(|corner| (0.7..2.2).contains(&corner.y)))

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{App, Commands, If, In, IntoScheduleConfigs, ResMut, Resource, Update};
+use bevy::prelude::{App, Commands, If, In, IntoScheduleConfigs, Local, ResMut, Resource, Update};
 use moonspire_sim::glam::Vec3;
 use moonspire_sim::{
-    AttackKind, Bot, Command, Fighter, Frame, Gait, MAX_FIGHTERS, Seat, State, Stick, step,
+    Action, AttackKind, Bot, Command, Fighter, Frame, Gait, MAX_FIGHTERS, Seat, State, Stick, step,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::ViewSet;
 use crate::overlay::Overlay;
 use crate::scene::{Source, Stage};
 use crate::shell::OnCall;
+use crate::{ViewSet, figure};
 
 #[derive(Resource)]
 pub struct Studio {
@@ -51,10 +51,11 @@ struct Cue {
     attack: Option<AttackKind>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 struct Sighting {
     position: Vec3,
     hits_taken: u8,
+    busy: bool,
 }
 
 impl Studio {
@@ -67,21 +68,6 @@ impl Studio {
             frame: Frame::default(),
             bots: Default::default(),
         }
-    }
-
-    fn sightings(&self) -> [Option<Sighting>; MAX_FIGHTERS] {
-        self.state.fighters.map(|fighter| {
-            fighter.map(
-                |Fighter {
-                     position,
-                     hits_taken,
-                     ..
-                 }| Sighting {
-                    position,
-                    hits_taken,
-                },
-            )
-        })
     }
 
     fn play(&mut self, take: Take) {
@@ -111,6 +97,49 @@ impl Studio {
     }
 }
 
+/// One of the scripted matches that show every animation, tick by tick.
+#[derive(Serialize)]
+struct Reel {
+    name: &'static str,
+    hero: Vec<Option<Sighting>>,
+}
+
+fn list_reels(_: In<()>) -> Vec<Reel> {
+    let reel = |(name, states): (_, Vec<State>)| Reel {
+        name,
+        hero: states.iter().map(|state| sightings(state)[0]).collect(),
+    };
+    figure::reels().into_iter().map(reel).collect()
+}
+
+/// Answers whether there is such a reel and tick.
+fn show_reel(
+    In((name, tick)): In<(String, usize)>,
+    mut reels: Local<Option<Vec<(&'static str, Vec<State>)>>>,
+    mut stage: ResMut<Stage>,
+    mut commands: Commands,
+) -> bool {
+    let reel = reels
+        .get_or_insert_with(figure::reels)
+        .iter()
+        .find(|(each, _)| *each == name);
+    let Some(state) = reel.and_then(|(_, states)| states.get(tick)) else {
+        return false;
+    };
+    commands.insert_resource(Studio::new(Set::default(), state.clone()));
+    stage.jump();
+    true
+}
+
+fn sightings(state: &State) -> [Option<Sighting>; MAX_FIGHTERS] {
+    let sighting = |fighter: Fighter| Sighting {
+        position: fighter.position,
+        hits_taken: fighter.hits_taken,
+        busy: fighter.action != Action::Free,
+    };
+    state.fighters.map(|fighter| fighter.map(sighting))
+}
+
 pub(super) fn plugin(app: &mut App) {
     let open = |In(set): In<Set>, mut stage: ResMut<Stage>, mut commands: Commands| {
         commands.insert_resource(Studio::new(set, State::new(1)));
@@ -118,7 +147,7 @@ pub(super) fn plugin(app: &mut App) {
     };
     let play = |In(take): In<Take>, mut studio: ResMut<Studio>| {
         studio.play(take);
-        studio.sightings()
+        sightings(&studio.state)
     };
     let shutter = |In(open): In<bool>, studio: Option<ResMut<Studio>>| {
         if let Some(mut studio) = studio {
@@ -128,6 +157,8 @@ pub(super) fn plugin(app: &mut App) {
     app.on_call("studio.open", open)
         .on_call("studio.shutter", shutter)
         .on_call("studio.play", play)
+        .on_call("studio.reels", list_reels)
+        .on_call("studio.reel", show_reel)
         .add_systems(
             Update,
             (show.in_set(ViewSet::Source), hide_hud.in_set(ViewSet::Draw)),

@@ -122,7 +122,16 @@ impl Buffers {
         self.staged.clear();
         self.runs = Runs {
             actors: self.stage(&picture.actors),
-            sprites: Shape::ALL.map(|shape| self.stage(picture.sprites.of(shape))),
+            sprites: Shape::ALL.map(|shape| {
+                // Each corner gets its own copy: in software, an instance costs as much as a draw.
+                let corners: Vec<_> = picture
+                    .sprites
+                    .of(shape)
+                    .iter()
+                    .map(|sprite| [*sprite; 6])
+                    .collect();
+                self.stage(corners.as_flattened())
+            }),
             trails: self.stage(&picture.trails),
             overlay: self.stage(&overlay.vertices),
             lines: self.stage(&picture.lines),

@@ -154,7 +154,7 @@ impl Material {
 impl Geometry {
     pub fn topology(self) -> wgpu::PrimitiveTopology {
         match self {
-            Self::Sprites | Self::Quad => wgpu::PrimitiveTopology::TriangleStrip,
+            Self::Quad => wgpu::PrimitiveTopology::TriangleStrip,
             Self::Lines => wgpu::PrimitiveTopology::LineList,
             _ => wgpu::PrimitiveTopology::TriangleList,
         }
@@ -182,7 +182,7 @@ impl Geometry {
                 layout::<figure::Vertex>(Vertex, FIGURE),
                 layout::<Actor>(Instance, ACTOR),
             ],
-            Self::Sprites => vec![layout::<Sprite>(Instance, SPRITE)],
+            Self::Sprites => vec![layout::<Sprite>(Vertex, SPRITE)],
             Self::Ribbons | Self::Lines => vec![layout::<RibbonVertex>(Vertex, RIBBON)],
             Self::Overlay => vec![layout::<overlay::Vertex>(Vertex, OVERLAY)],
             Self::Quad | Self::Triangles => Vec::new(),

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use moonspire_sim::glam::UVec2;
+
 use super::buffers::{Buffers, Run};
 use super::materials::{Geometry, Material, Surface};
 use super::pipelines::Pipelines;
 use crate::effects::Shape;
 use crate::render::picture::Picture;
+use crate::render::quality::Quality;
 
-const STARS: u32 = 900;
+const STARS: u32 = 2400;
 
 /// One draw call.
 pub struct Draw {
@@ -24,12 +27,15 @@ pub struct Draw {
 pub struct DrawList {
     pub shadows: Vec<Draw>,
     pub picture: Vec<Draw>,
+    /// The share of the screen, from the top, in which the sea may show.
+    pub beyond_floor: f32,
 }
 
 impl DrawList {
     pub fn clear(&mut self) {
         self.shadows.clear();
         self.picture.clear();
+        self.beyond_floor = 1.0;
     }
 
     pub fn calls(&self) -> u32 {
@@ -53,29 +59,41 @@ impl DrawList {
 
     pub fn casters(&mut self, buffers: &Buffers, picture: &Picture, with_actors: bool) {
         // Even with nothing left to cast a shadow, the map must be cleared.
-        let pillars = buffers.parts.pillars.clone();
+        let [first, .., last] = &buffers.parts.pillars;
         let end = if picture.rim.shows_pillars() {
-            pillars.end
+            last.end
         } else {
-            pillars.start + 3
+            first.start + 3
         };
-        self.once(Material::PillarShadow, pillars.start..end);
+        self.once(Material::PillarShadow, first.start..end);
         if with_actors {
             self.actors(Material::FigureShadow, buffers, picture);
         }
     }
 
     /// Solids go from near to far, so that few pixels are shaded twice; then veils from far to near.
-    pub fn world(&mut self, buffers: &Buffers, picture: &Picture, fine: bool) {
-        let (parts, runs, rim) = (&buffers.parts, &buffers.runs, &picture.rim);
+    pub fn world(&mut self, buffers: &Buffers, picture: &Picture, quality: Quality) {
+        let (parts, runs, rim, sight) =
+            (&buffers.parts, &buffers.runs, &picture.rim, &picture.sight);
+        self.beyond_floor = sight.beyond_floor;
         self.actors(Material::Figure, buffers, picture);
-        self.actors(Material::Outline, buffers, picture);
+        if quality > Quality::Lowest {
+            self.actors(Material::Outline, buffers, picture);
+        }
         if rim.shows_pillars() {
             self.once(Material::Cloth, parts.cloth.clone());
-            self.once(Material::Pillar, parts.pillars.clone());
+            if quality > Quality::Lowest {
+                self.once(Material::Cloth, parts.grass.clone());
+            }
+        }
+        let pillars: Vec<_> = sight.pillars.into_iter().zip(&parts.pillars).collect();
+        for row in pillars
+            .split(|(is_seen, _)| !is_seen)
+            .filter(|row| !row.is_empty())
+        {
+            self.once(Material::Pillar, row[0].1.start..row[row.len() - 1].1.end);
         }
         self.once(Material::Floor, parts.flagstones(rim.floor()));
-        self.once(Material::Masonry, parts.blocks(rim.edge()));
         if rim.pit_radius > 0.0 {
             self.once(
                 Material::Masonry,
@@ -83,20 +101,24 @@ impl DrawList {
             );
             self.once(Material::Masonry, parts.pit.clone());
         }
-        if picture.sees_shaft {
+        if sight.shaft {
+            self.once(Material::Masonry, parts.blocks(rim.edge()));
             self.once(Material::Masonry, parts.shaft.clone());
         }
         self.once(Material::Land, parts.land.clone());
         self.once(Material::Sea, parts.sea.clone());
         self.once(Material::Dome, 0..4);
-        self.once(Material::Star, 0..6 * if fine { STARS } else { STARS / 2 });
+        self.once(
+            Material::Star,
+            0..6 * if quality.is_fine() { STARS } else { STARS / 3 },
+        );
         self.once(Material::Moon, 0..4);
         self.once(Material::Cloud, parts.clouds.clone());
         for (shape, run) in Shape::ALL.into_iter().zip(runs.sprites) {
             if shape == Shape::Glow {
                 self.streamed(Material::Trail, runs.trails);
             }
-            self.add(Material::Sprite(shape), 0..4, 0..run.count, run.offset);
+            self.streamed(Material::Sprite(shape), run);
         }
         self.streamed(Material::Line, runs.lines);
         self.streamed(Material::Overlay, runs.overlay);
@@ -159,17 +181,26 @@ impl DrawList {
     }
 }
 
+/// `trim` gives the size of the target, and the rows of it that the sea and the land are kept to.
 pub fn record(
     pass: &mut wgpu::RenderPass,
     draws: &[Draw],
     pipelines: &Pipelines,
     buffers: &Buffers,
+    trim: Option<(UVec2, u32)>,
 ) {
     for run in draws.chunk_by(|one, next| one.material == next.material) {
         let Some(pipeline) = pipelines.get(run[0].material) else {
             continue;
         };
         pass.set_pipeline(pipeline);
+        if let Some((size, rows)) = trim {
+            match run[0].material {
+                Material::Land => pass.set_scissor_rect(0, 0, size.x, rows),
+                Material::Dome => pass.set_scissor_rect(0, 0, size.x, size.y),
+                _ => {}
+            }
+        }
         let geometry = run[0].material.recipe().geometry;
         let mesh = match geometry {
             Geometry::Scenery => Some(&buffers.scenery),

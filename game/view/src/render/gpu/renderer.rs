@@ -121,6 +121,9 @@ impl Renderer {
             web_sys::window().map_or(1.0, |window| window.device_pixel_ratio() as f32);
         let most_side = self.device.limits().max_texture_dimension_2d;
         let size = match self.quality {
+            Some(_) if self.bare => {
+                Quality::High.resolution(main.resource::<View>().size, 1.0, most_side)
+            }
             Some(_) => quality.resolution(main.resource::<View>().size, device_ratio, most_side),
             None => UVec2::splat(16),
         };
@@ -133,7 +136,7 @@ impl Renderer {
             .upload(&self.queue, &uniforms, picture, overlay);
         self.textures.update_atlas(&self.queue, &overlay.atlas);
         if self.quality.is_some() {
-            self.list_draws(picture, quality.is_fine());
+            self.list_draws(picture, quality);
         }
 
         let progress = self.pipelines[usize::from(quality.is_fine())].progress();
@@ -200,7 +203,8 @@ impl Renderer {
         self.targets = Some(Targets::new(self.device.wgpu_device(), size, fine));
     }
 
-    fn list_draws(&mut self, picture: &Picture, fine: bool) {
+    fn list_draws(&mut self, picture: &Picture, quality: Quality) {
+        let fine = quality.is_fine();
         if self.bare {
             return self.draws.bare(&self.buffers);
         }
@@ -211,7 +215,7 @@ impl Renderer {
             self.draws.casters(&self.buffers, picture, fine);
             self.still_shadows = shadows;
         }
-        self.draws.world(&self.buffers, picture, fine);
+        self.draws.world(&self.buffers, picture, quality);
     }
 
     pub fn draw(&mut self) {
@@ -235,7 +239,13 @@ impl Renderer {
                 ..Default::default()
             });
             pass.set_bind_group(0, &self.textures.casting.group, &[]);
-            passes::record(&mut pass, &self.draws.shadows, pipelines, &self.buffers);
+            passes::record(
+                &mut pass,
+                &self.draws.shadows,
+                pipelines,
+                &self.buffers,
+                None,
+            );
         }
         let canvas = textures::view(&frame.texture);
         let colour = wgpu::RenderPassColorAttachment {
@@ -257,7 +267,14 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.textures.shading.group, &[]);
-        passes::record(&mut pass, &self.draws.picture, pipelines, &self.buffers);
+        let rows = (targets.size.y as f32 * self.draws.beyond_floor).ceil() as u32;
+        passes::record(
+            &mut pass,
+            &self.draws.picture,
+            pipelines,
+            &self.buffers,
+            Some((targets.size, rows)),
+        );
         drop(pass);
         self.queue.submit([encoder.finish()]);
         if self.quality.is_some() && !self.has_drawn.load(Ordering::Relaxed) {

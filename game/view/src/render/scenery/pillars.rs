@@ -43,15 +43,28 @@ fn piece(mesh: &mut Builder, centre: Vec3, tint: f32, chance: &mut Chance) {
     mesh.colour = (Vec3::new(1.03, 1.0, 0.97) * (tint + chance.about(0.04))).extend(0.0);
 }
 
-pub fn stonework(mesh: &mut Builder) {
-    let mut chance = Chance::new(2);
-    for (index, (before, after)) in ARCHES.into_iter().enumerate() {
-        let (foot, next) = (Arena::pillar(index), Arena::pillar(index + 1));
-        pillar(mesh, foot, &mut chance);
-        sconce(mesh, foot, torch(index), &mut chance);
-        half_arch(mesh, foot, next, before, &mut chance);
-        half_arch(mesh, next, foot, after, &mut chance);
-    }
+pub fn stonework(mesh: &mut Builder, index: usize) {
+    let mut chance = Chance::new(20 + index as u32);
+    let (foot, before) = (
+        Arena::pillar(index),
+        (index + Arena::PILLAR_COUNT - 1) % Arena::PILLAR_COUNT,
+    );
+    pillar(mesh, foot, &mut chance);
+    sconce(mesh, foot, torch(index), &mut chance);
+    half_arch(
+        mesh,
+        foot,
+        Arena::pillar(index + 1),
+        ARCHES[index].0,
+        &mut chance,
+    );
+    half_arch(
+        mesh,
+        foot,
+        Arena::pillar(before),
+        ARCHES[before].1,
+        &mut chance,
+    );
 }
 
 fn pillar(mesh: &mut Builder, foot: Vec3, chance: &mut Chance) {
@@ -161,7 +174,7 @@ fn half_arch(mesh: &mut Builder, foot: Vec3, other: Vec3, stones: usize, chance:
     }
 }
 
-/// Banners, streamers and grass. The colour's alpha tells the shader which is which.
+/// Banners and streamers. The colour's alpha tells the shader which is which.
 pub fn cloth(mesh: &mut Builder) {
     let mut chance = Chance::new(3);
     for foot in (0..Arena::PILLAR_COUNT).map(Arena::pillar) {
@@ -169,6 +182,12 @@ pub fn cloth(mesh: &mut Builder) {
         banner(mesh, foot);
         piece(mesh, foot + Vec3::Y * 6.0, 0.5, &mut chance);
         streamer(mesh, foot + Vec3::Y * (SPIRE_TOP + 0.48));
+    }
+}
+
+pub fn grass(mesh: &mut Builder) {
+    let mut chance = Chance::new(6);
+    for foot in (0..Arena::PILLAR_COUNT).map(Arena::pillar) {
         for _ in 0..6 {
             let beside = forward(facing_of(foot) + PI + chance.about(1.9)) * 1.08;
             tuft(mesh, foot + beside, &mut chance);

@@ -101,6 +101,11 @@ fn sky_to_clip(direction: vec3f) -> vec4f {
     return vec4f(clip.xy, clip.w * SKY_DEPTH, clip.w);
 }
 
+// The corner of a quad drawn as a list of six, from -1 to 1.
+fn listed_corner(index: u32) -> vec2f {
+    return quad_corner((0xDA4u >> (index % 6u * 2u)) & 3u);
+}
+
 // The corner of a quad drawn as a strip of four, from -1 to 1.
 fn quad_corner(index: u32) -> vec2f {
     return vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0 - 1.0;
@@ -170,7 +175,7 @@ fn torch_near(world: vec3f, offset: f32) -> vec4f {
 
 // Firelight takes over from the cold light, since adding orange to blue only gives grey.
 fn warmed(light: vec3f, warmth: f32) -> vec3f {
-    let firelight = frame.fire * 1.45 + vec3f(0.22, 0.2, 0.2);
+    let firelight = frame.fire * 1.3 + vec3f(0.3, 0.22, 0.27);
     return mix(light, firelight, min(warmth, 1.0) * 0.92) + vec3f(0.5, 0.45, 0.2) * max(warmth - 0.8, 0.0);
 }
 
@@ -199,6 +204,12 @@ fn crumbled(vertex: SceneryVertex) -> Crumbled {
     let pivot = vertex.piece.xyz;
     let doomed = vertex.piece.w > frame.spared_radius;
     let since = select(-99.0, (vertex.piece.w - frame.crumble_front) / frame.crumble_speed, doomed);
+    if since <= -2.6 {
+        // The shaft narrows with the rim, so that a falling fighter meets no ledge.
+        let most = frame.rim_radius - 1.2 - vertex.position.y * 0.1;
+        let narrowed = select(1.0, min(most / length(vertex.position.xz), 1.0), vertex.piece.w < 0.0);
+        return Crumbled(vertex.position * vec3f(narrowed, 1.0, narrowed), vertex.normal, 0.0);
+    }
     let luck = hash(pivot.xz * 17.0 + pivot.y);
     let warning = ramp(-2.6, -0.4, since);
     let seconds = clamp(since, 0.0, 5.0);
@@ -209,12 +220,7 @@ fn crumbled(vertex: SceneryVertex) -> Crumbled {
     let drift = outward * seconds * (0.3 + luck * 0.8 + max(pivot.y, 0.0) * 0.45);
     let drop = UP * (seconds * seconds * 6.0 + warning * warning * 0.04 * luck);
     let moved = pivot + turned(vertex.position - pivot, axis, angle) * step(seconds, 4.9) + drift - drop;
-    // The shaft narrows with the rim, so that a falling fighter meets no ledge.
-    let most = frame.rim_radius - 1.2 - vertex.position.y * 0.1;
-    let narrowed = min(most / length(vertex.position.xz), 1.0);
-    let still = vertex.position * select(vec3f(1.0), vec3f(narrowed, 1.0, narrowed), vertex.piece.w < 0.0);
-    // An untouched piece keeps its exact corners, or cracks would open between neighbours.
-    return Crumbled(select(still, moved, warning > 0.0), turned(vertex.normal, axis, angle), warning);
+    return Crumbled(moved, turned(vertex.normal, axis, angle), warning);
 }
 
 // How far to fade a piece of a pillar or an arch: one that hides a fighter, crowds the camera, or

@@ -17,12 +17,20 @@ struct Vertex {
     @location(10) first_joint: u32,
 }
 
+fn joint(row: u32) -> mat3x4f {
+    return mat3x4f(joints[row], joints[row + 1u], joints[row + 2u]);
+}
+
 fn skin(in: Vertex) -> mat3x4f {
     let rows = (in.joints + in.first_joint) * 3u;
-    var sum = mat3x4f(joints[rows.x], joints[rows.x + 1u], joints[rows.x + 2u]) * in.weights.x
-        + mat3x4f(joints[rows.y], joints[rows.y + 1u], joints[rows.y + 2u]) * in.weights.y;
-    sum += mat3x4f(joints[rows.z], joints[rows.z + 1u], joints[rows.z + 2u]) * in.weights.z
-        + mat3x4f(joints[rows.w], joints[rows.w + 1u], joints[rows.w + 2u]) * in.weights.w;
+    var sum = joint(rows.x) * in.weights.x;
+    // Most of a figure is armour, which follows one joint.
+    if in.weights.x < 0.999 {
+        sum += joint(rows.y) * in.weights.y;
+        if in.weights.z + in.weights.w > 0.0 {
+            sum += joint(rows.z) * in.weights.z + joint(rows.w) * in.weights.w;
+        }
+    }
     return sum;
 }
 
@@ -41,8 +49,11 @@ struct Fragment {
 
 // Above 0 where a dissolving figure is still there. It goes from the top down, in tatters.
 fn remains(in: Vertex) -> f32 {
+    if in.trim.w <= 0.0 {
+        return 1.0;
+    }
     let tatters = sin(in.position.x * 23.0 + in.position.y * 9.0) * sin(in.position.z * 19.0 - in.position.y * 13.0);
-    return select(1.0, 1.0 - in.trim.w * 1.25 - in.position.y * 0.3 + tatters * 0.12, in.trim.w > 0.0);
+    return 1.0 - in.trim.w * 1.25 - in.position.y * 0.3 + tatters * 0.12;
 }
 
 @vertex
@@ -66,7 +77,10 @@ fn vertex(in: Vertex) -> Fragment {
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let normal = normalize(in.normal.xyz);
     let to_eye = in.to_eye.xyz;
-    let open = shadow_tap(in.shadow.xyz, vec2f(0.0));
+    var open = 1.0;
+    if FINE {
+        open = shadow_tap(in.shadow.xyz, vec2f(0.0));
+    }
     // The moon is often behind a fighter, so the light that models them leans toward the camera.
     let key = normalize(frame.to_light * 0.75 + to_eye * 0.7 + UP * 0.55 - frame.right * 0.3);
     let facing = dot(normal, key);

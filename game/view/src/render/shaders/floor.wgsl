@@ -22,7 +22,7 @@ fn vertex(in: SceneryVertex) -> Fragment {
     for (var side = -0.5; side < 1.0; side += 1.0) {
         let torch = torch_near(world, side);
         let strength = torch_falloff(torch.xyz - world) * torch.w;
-        warmth += strength * 1.5;
+        warmth += strength * 1.3;
         toward += (torch.xz - world.xz) * strength;
     }
     let flash = ramp(5.0, 0.5, distance(frame.flash.xyz, world));
@@ -61,7 +61,10 @@ fn inlay(place: vec2f, radius: f32, pixel_metres: f32) -> f32 {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
-    let grain = noise(in.place.zw);
+    var grain = vec4f(0.5);
+    if FINE {
+        grain = noise(in.place.zw);
+    }
     let edge = stone_edge(in.face, 0.17);
     let inside = edge.inside - 0.022 + (grain.g - 0.55) * 0.075;
     let pixel_metres = fwidth(in.face.x) + fwidth(in.face.y);
@@ -89,7 +92,10 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         let steps = warmth * 6.0 + (grain.g - 0.5) * 0.5;
         warmth = mix(warmth, max(floor(steps) + ramp(0.44, 0.56, fract(steps)), 0.0) / 6.0, 0.45);
     }
-    metal = inlay(in.place.xy, length(in.place.xy), pixel_metres * 0.7 + 0.004);
+    let radius = length(in.place.xy);
+    if radius < 6.0 || abs(radius - 10.5) < 0.5 {
+        metal = inlay(in.place.xy, radius, pixel_metres * 0.7 + 0.004);
+    }
     albedo = mix(albedo * (1.0 + bevel * 0.34), gap, joint);
 
     var colour = albedo * warmed(mix(frame.shade, frame.moonlight, lit * 0.8), warmth);

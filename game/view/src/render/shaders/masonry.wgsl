@@ -44,7 +44,10 @@ fn shadow_vertex(in: SceneryVertex) -> @builtin(position) vec4f {
 }
 
 fn shaded(in: Fragment) -> vec4f {
-    let grain = noise(in.detail.xy);
+    var grain = vec4f(0.5);
+    if FINE {
+        grain = noise(in.detail.xy);
+    }
     // A large face repeats as courses, each shifted by half a stone.
     var stones = in.face.xy / in.face.zw * 0.5 + 0.5;
     stones.x += floor(stones.y) * 0.5;
@@ -64,9 +67,12 @@ fn shaded(in: Fragment) -> vec4f {
 
     let normal = in.normal.xyz;
     let facing = dot(normal, frame.to_light);
-    let lit = (ramp(0.0, 0.1, facing) * 0.6 + saturate(facing) * 0.5) * moonlit(in.shadow.xyz);
+    var lit = (ramp(0.0, 0.1, facing) * 0.45 + saturate(facing) * 0.5);
+    if FINE {
+        lit *= moonlit(in.shadow.xyz);
+    }
     let to_fire = saturate(dot(normal, normalize(in.to_torch.xyz)) * 0.9 + 0.42);
-    let fire = torch_falloff(in.to_torch.xyz * 1.7) * in.to_torch.w * to_fire * 1.9;
+    let fire = torch_falloff(in.to_torch.xyz * 1.7) * in.to_torch.w * to_fire * 1.5;
     let cold = mix(frame.shade * (0.92 + normal.y * 0.22 + normal.x * 0.1), frame.moonlight, lit);
     var colour = albedo * warmed(cold, fire + in.detail.w) + frame.moon_glow * in.detail.z * 0.42;
     colour = mix(colour, in.albedo.rgb / frame.stone * 0.56, in.albedo.a);

@@ -8,7 +8,9 @@ struct Dome {
 
 @vertex
 fn dome_vertex(@builtin(vertex_index) index: u32) -> Dome {
-    let corner = quad_corner(index);
+    // It stops a little below the horizon, where the sea takes over.
+    let horizon = -(frame.forward.y + 0.04) / max(frame.up.y, 1e-3) / frame.tan_half_height;
+    let corner = max(quad_corner(index), vec2f(-1.0, min(horizon - 0.04, 1.0)));
     let ray = frame.forward + frame.right * corner.x * frame.tan_half_width + frame.up * corner.y * frame.tan_half_height;
     return Dome(vec4f(corner, SKY_DEPTH, 1.0), ray);
 }
@@ -42,18 +44,18 @@ struct Star {
 @vertex
 fn star_vertex(@builtin(vertex_index) index: u32) -> Star {
     let number = f32(index / 6u);
-    let corner = quad_corner((0xDA4u >> (index % 6u * 2u)) & 3u);
-    let height = 0.05 + 0.95 * pow(hash(vec2f(number, 1.0)), 1.3);
+    let corner = listed_corner(index);
+    let height = 0.05 + 0.95 * pow(hash(vec2f(number, 1.0)), 1.7);
     let turn = hash(vec2f(number, 27.0)) * TAU;
     let ray = vec3f(cos(turn), 0.0, sin(turn)) * sqrt(1.0 - height * height) + UP * height;
-    let size = pow(hash(vec2f(number, 53.0)), 9.0);
+    let size = pow(hash(vec2f(number, 53.0)), 14.0);
     let twinkle = 0.78 + 0.22 * sin(frame.seconds * (1.0 + fract(number * 0.37) * 3.0) + number);
     let clear = ramp(0.04, 0.2, height) * ramp(1.2, 3.2, distance(ray, frame.to_moon) / frame.tan_moon_radius);
     let tint = mix(vec3f(0.65, 0.8, 1.0), vec3f(1.0, 0.9, 0.75), fract(number * 0.61));
-    let pixels = max((2.2 + size * 6.5) * frame.pixels.y / 800.0, 1.8);
+    let pixels = max((2.5 + size * 6.5) * frame.pixels.y / 800.0, 1.8);
     var clip = sky_to_clip(ray);
     clip += vec4f(corner * pixels * 2.0 / frame.pixels * clip.w, 0.0, 0.0);
-    return Star(clip, corner, tint * clear * twinkle * (0.35 + fract(number * 0.83) * 0.5 + size));
+    return Star(clip, corner, tint * clear * twinkle * (0.45 + fract(number * 0.83) * 0.55 + size));
 }
 
 @fragment

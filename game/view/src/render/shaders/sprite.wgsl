@@ -21,12 +21,13 @@ struct Fragment {
 // Faces the camera, drawn out along its stretch.
 @vertex
 fn facing_vertex(@builtin(vertex_index) index: u32, in: Sprite) -> Fragment {
-    let corner = quad_corner(index);
+    let corner = listed_corner(index);
     let streak = vec2f(dot(in.stretch, frame.right), dot(in.stretch, frame.up));
     let reach = length(streak);
     let along = select(vec2f(0.0, 1.0), streak / reach, reach > 1e-4);
     let offset = vec2f(along.y, -along.x) * corner.x * in.radius + along * corner.y * (in.radius + reach);
-    let world = in.centre + frame.right * offset.x + frame.up * offset.y;
+    // Close to the eye it shrinks away, or it would fill the screen.
+    let world = in.centre + (frame.right * offset.x + frame.up * offset.y) * ramp(1.2, 3.2, distance(in.centre, frame.eye));
     var clip = to_clip(world);
     // Its depth is taken from nearer the eye, so that the floor and walls do not slice it.
     let nearer = to_clip(mix(world, frame.eye, min(in.radius / distance(world, frame.eye), 0.6)));
@@ -37,7 +38,7 @@ fn facing_vertex(@builtin(vertex_index) index: u32, in: Sprite) -> Fragment {
 // Lies on the floor.
 @vertex
 fn flat_vertex(@builtin(vertex_index) index: u32, in: Sprite) -> Fragment {
-    let corner = quad_corner(index);
+    let corner = listed_corner(index);
     let world = in.centre + vec3f(corner.x, 0.0, corner.y) * in.radius + UP * 0.012;
     return Fragment(to_clip(world), vec4f(corner, in.age, in.seed), in.colour, world.xz);
 }
@@ -101,10 +102,10 @@ fn puff_fragment(in: Fragment) -> @location(0) vec4f {
         min(distance(place, turn * 0.36) - 0.6, distance(place, vec2f(-turn.y, turn.x) * 0.42) - 0.5),
         distance(place, -turn * 0.4 + vec2f(turn.y, -turn.x) * 0.2) - 0.52,
     );
-    let bite = distance(place, vec2f(turn.x * 0.5, -0.8)) - in.shape.z * in.shape.z * 2.0;
-    let alpha = crisp(min(-lumps, bite)) * (0.8 - in.shape.z * 0.4);
+    let bite = distance(place, vec2f(turn.x * 0.5, -0.8)) - (in.shape.z * in.shape.z + in.shape.z) * 1.0;
+    let alpha = crisp(min(-lumps, bite)) * (1.0 - in.shape.z * in.shape.z * 0.45);
     let lit = crisp(0.72 - distance(place, vec2f(-0.15, 0.38)));
-    return vec4f(in.colour * (0.78 + lit * 0.22), 1.0) * alpha;
+    return vec4f(in.colour * (0.66 + lit * 0.24), 1.0) * alpha;
 }
 
 @fragment
