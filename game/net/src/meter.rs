@@ -75,7 +75,7 @@ pub struct Second {
 #[derive(Default)]
 pub struct Meter {
     current: Second,
-    current_number: u64,
+    current_number: Option<u64>,
     past: VecDeque<Second>,
 }
 
@@ -83,17 +83,15 @@ impl Meter {
     /// The second in which `now_ms` falls.
     pub fn at(&mut self, now_ms: f64) -> &mut Second {
         let number = (now_ms / 1000.0) as u64;
-        if self.current_number == 0 {
-            self.current_number = number;
-        }
-        let passed = number.saturating_sub(self.current_number);
+        let last = self.current_number.replace(number);
+        let passed = number.saturating_sub(last.unwrap_or(number));
         for _ in 0..passed.min(WINDOW_SECONDS as u64 + 1) {
             if self.past.len() == WINDOW_SECONDS {
                 self.past.pop_front();
             }
             self.past.push_back(std::mem::take(&mut self.current));
         }
-        self.current_number += passed;
+
         &mut self.current
     }
 

@@ -71,8 +71,10 @@ pub struct Session<G: Game> {
     part: Part<G>,
     /// The term that we host, follow, or last followed.
     term: Term,
-    /// We never bid a number twice.
+    /// The highest that we have seen among our kin.
     highest_term_number: u32,
+    /// The highest that we have hosted or stood for. No term may have two logs.
+    own_term_number: u32,
     /// The last term that the user was told of.
     announced_term: Term,
     uplink: Uplink,
@@ -139,6 +141,7 @@ impl<G: Game> Session<G> {
             part: Part::Host(Box::new(Host::new(&log, None, 0.0))),
             term,
             highest_term_number: term.number,
+            own_term_number: term.number,
             announced_term: term,
             uplink: Uplink::new(0.0),
             handover: None,
@@ -201,6 +204,9 @@ impl<G: Game> Session<G> {
 
     /// Takes up another part, if what we hear from the others calls for it.
     fn steer(&mut self) {
+        if self.has_news {
+            self.note_terms();
+        }
         match self.part {
             Part::Host(_) => self.meet_other_hosts(),
             Part::Follower => self.steer_follower(),

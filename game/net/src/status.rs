@@ -12,6 +12,8 @@ pub struct Status {
     pub lineage: Lineage,
     pub stance: Stance,
     pub fitness: Fitness,
+    /// The last that the sender hosted or stood for, in any log. A handover must name a higher one.
+    pub own_term_number: u32,
     /// The number of the term that the sender knows the reader to host, or to stand for.
     pub answering: Option<u32>,
     pub handover: Option<Handover>,
@@ -82,10 +84,10 @@ pub struct Claim {
 }
 
 impl Claim {
-    /// The greater keeps its log. A dedicated host counts as one person, and wins that tie.
+    /// The greater keeps its log. A dedicated host counts for one person at least, and wins a tie.
     pub fn strength(self, host: PeerId) -> impl Ord {
         (
-            u16::from(self.people) + u16::from(self.dedicated),
+            self.people.max(self.dedicated.into()),
             self.dedicated,
             !self.was_suspended,
             self.match_under_way,

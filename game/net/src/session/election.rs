@@ -67,8 +67,14 @@ impl<G: Game> Session<G> {
         heir.inspect(|&term| self.follow(term)).is_some()
     }
 
-    fn is_plausible(&self, term: &Term) -> bool {
-        term.number <= self.highest_term_number.saturating_add(MAX_TERM_JUMP)
+    /// Keeps our next bid above all of our kin's.
+    pub(super) fn note_terms(&mut self) {
+        let most = self.highest_term_number.saturating_add(MAX_TERM_JUMP);
+        let numbers = self
+            .kin()
+            .filter_map(|peer| Some(peer.term()?.number.max(peer.status?.own_term_number)));
+        let highest = numbers.filter(|&number| number <= most).max();
+        self.highest_term_number = self.highest_term_number.max(highest.unwrap_or(0));
     }
 
     /// Promises, or outbids, the highest candidate above `floor`.
@@ -77,13 +83,11 @@ impl<G: Game> Session<G> {
             Stance::Standing { tip, .. } => Some((peer.term()?, tip)),
             _ => None,
         });
-        let best = (bids.filter(|(bid, _)| *bid > floor && self.is_plausible(bid))).max();
+        let is_noted = |bid: Term| bid.number <= self.highest_term_number;
+        let best = bids.filter(|&(bid, _)| bid > floor && is_noted(bid)).max();
         match best {
             Some((_, tip)) if self.must_outbid(tip) => self.stand(),
-            Some((bid, _)) => {
-                self.highest_term_number = self.highest_term_number.max(bid.number);
-                self.take_part(Part::Voter { bid });
-            }
+            Some((bid, _)) => self.take_part(Part::Voter { bid }),
             None => {}
         }
         best.is_some()
@@ -95,9 +99,8 @@ impl<G: Game> Session<G> {
     }
 
     fn stand(&mut self) {
-        let theirs = (self.kin().filter_map(Peer::term)).filter(|term| self.is_plausible(term));
-        let highest = theirs.fold(self.highest_term_number, |most, term| most.max(term.number));
-        self.highest_term_number = highest.saturating_add(1);
+        self.highest_term_number = self.highest_term_number.saturating_add(1);
+        self.own_term_number = self.highest_term_number;
         self.take_part(Part::Candidate {
             bid: Term {
                 number: self.highest_term_number,

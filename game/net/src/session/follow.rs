@@ -13,6 +13,8 @@ use crate::{Game, PeerId, Term, Tick, TickFate};
 
 /// The log goes out every other tick, so a packet that brings more makes up for a lost one.
 const ENTRIES_PER_PACKET: u32 = 3;
+/// How long a successor waits for the entries that a handover names.
+const LAST_ENTRIES_MS: f64 = 60.0;
 
 /// Our dealings with the host of one term.
 pub(super) struct Uplink {
@@ -111,13 +113,16 @@ impl<G: Game> Session<G> {
         if handover.to == self.term {
             return false;
         }
+        let has_whole_log = self.uplink.verified && self.log.tip().tick == handover.last_tick;
         if handover.to.host != self.id {
             self.follow(handover.to);
-        } else if self.uplink.verified && self.log.tip().tick == handover.last_tick {
+        } else if has_whole_log && handover.to.number > self.own_term_number {
             self.become_host(handover.to);
         } else {
-            // Another peer may have the entries that we lack, which takes an election to find out.
-            self.give_up_on_host();
+            // The entries that we lack may only have been overtaken. If they were lost, another peer
+            // may have them, which takes an election to find out.
+            let overdue_ms = self.pulse.awake_ms - SILENCE_MS + LAST_ENTRIES_MS;
+            self.uplink.heard_ms = self.uplink.heard_ms.min(overdue_ms);
             return false;
         }
         true

@@ -19,6 +19,8 @@ use std::collections::BTreeMap;
 
 const TICKS_PER_PACKET: u32 = 2;
 const HIDDEN_TICKS_PER_PACKET: u32 = 6;
+/// Hidden peers get the full rate for this long, so that they too see a change of host through.
+const NEW_TERM_MS: f64 = 1000.0;
 /// While the clock is slowed or paused, for each tick of those.
 const IDLE_MS_PER_TICK: f64 = 20.0;
 const USUAL_MARGIN_TICKS: f64 = 2.5;
@@ -281,7 +283,8 @@ impl<G: Game> Session<G> {
         let Part::Host(host) = &self.part else {
             return None;
         };
-        let ticks = match self.peers.get(&to)?.fitness().visible {
+        let is_new_term = self.pulse.now_ms - host.since_ms < NEW_TERM_MS;
+        let ticks = match self.peers.get(&to)?.fitness().visible || is_new_term {
             true => TICKS_PER_PACKET,
             false => HIDDEN_TICKS_PER_PACKET,
         };

@@ -43,9 +43,17 @@ impl<G: Game> Session<G> {
         }
         // A claim made before the rival knew of our term may count our own people as its own.
         let is_informed = status.answering == Some(self.term.number);
-        (is_informed && rival.is_mutual(&self.pulse))
-            && (theirs.claim.zip(self.claim(host, rival)))
-                .is_some_and(|(theirs, ours)| theirs.strength(rival.id) > ours.strength(self.id))
+        let Some((theirs, ours)) = theirs.claim.zip(self.claim(host, rival)) else {
+            return false;
+        };
+        // Only those whom we hear for ourselves count, so a lone peer cannot boast its way in.
+        let is_theirs = |peer: &&Peer| peer.is_live(&self.pulse) && peer.term() == rival.term();
+        let people = theirs
+            .people
+            .min(self.peers.values().filter(is_theirs).count() as u8);
+        is_informed
+            && rival.is_mutual(&self.pulse)
+            && Claim { people, ..theirs }.strength(rival.id) > ours.strength(self.id)
     }
 
     pub(super) fn reign(&self, host: &Host<G>, reader: &Peer) -> Reign {

@@ -190,6 +190,7 @@ impl<G: Game> Session<G> {
             lineage: self.log.lineage,
             stance,
             fitness,
+            own_term_number: self.own_term_number,
             answering: theirs.map(|term| term.number),
             handover: self.handover.map(|(handover, _)| handover),
         }

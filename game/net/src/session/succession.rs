@@ -52,6 +52,7 @@ impl<G: Game> Session<G> {
         self.uplink.keyframe = None;
         self.take_part(Part::Host(Box::new(host)));
         self.term = term;
+        self.own_term_number = term.number;
         self.highest_term_number = self.highest_term_number.max(term.number);
         self.announce_host();
     }
@@ -119,6 +120,7 @@ impl<G: Game> Session<G> {
     }
 
     fn step_down(&mut self, successor: Option<PeerId>, departure: Option<Departure>) {
+        self.note_terms();
         let peers = self.linked_peers();
         let mut last_words: BTreeMap<_, _> = (peers.iter())
             .filter_map(|&id| Some((id, self.downstream_for(id)?)))
@@ -142,6 +144,7 @@ impl<G: Game> Session<G> {
             let data = Data {
                 status: Some(self.status_for(&self.peers[&id], fitness)),
                 downstream: last_words.remove(&id),
+                upstream: self.upstream_for(id),
                 ..Data::default()
             };
             for _ in 0..FAREWELL_COPIES {

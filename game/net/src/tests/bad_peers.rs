@@ -2,6 +2,7 @@
 
 use super::room::{CODEC, DECREE, Room, SILENT, Toy};
 use crate::orders::{Order, Petition};
+use crate::status::{Claim, Reign, Stance};
 use crate::wire::{
     Data, Downstream, Feed, Hello, Hint, Packet, Run, Upstream, Versions, to_postcard,
 };
@@ -121,6 +122,32 @@ fn a_player_cannot_take_the_room_by_calling_itself_a_dedicated_host() {
             (data.status.iter_mut()).for_each(|status| status.fitness.dedicated = true);
         });
     });
+}
+
+#[test]
+fn a_lone_peer_cannot_replace_a_match_by_claiming_a_crowd() {
+    let mut room = Room::of(2);
+    room.run(10_000);
+    edit_data(&mut room, |data| {
+        if let Some(status) = &mut data.status {
+            let claim = Some(Claim {
+                people: 8,
+                dedicated: true,
+                was_suspended: false,
+                match_under_way: true,
+                entered_at_unix_ms: 0,
+            });
+            let reign = Some(Reign {
+                replaced: None,
+                first_tick: Tick(1),
+                claim,
+            });
+            status.stance = Stance::Hosting { number: 1, reign };
+        }
+    });
+    room.enter(Some("person"), None);
+    assert_eq!(room.session(0).term().host, room.session(0).id());
+    assert_eq!(room.session(0).counters().keyframes_installed, 0);
 }
 
 #[test]

@@ -108,6 +108,7 @@ fn loss_is_measured_each_way_and_warned_of() {
         "{stats:?}"
     );
     assert_eq!(stats.loss_down_percent.mean, 0.0);
-    assert_eq!(stats.ping_ms.mean, 40.0);
+    assert!((stats.ping_ms.mean - 40.0).abs() < 0.25);
+    assert!(stats.packets_up_per_second.most < 70.0, "{stats:?}");
     assert!(room.session(1).warnings().loss);
 }
