@@ -2,7 +2,7 @@ import { chromium } from "playwright-core";
 
 import { findProgram } from "./programs.js";
 
-const CHROMIUM_FLAGS = [
+export const CHROMIUM_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-quic",

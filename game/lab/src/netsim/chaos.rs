@@ -49,6 +49,12 @@ pub fn faults(scenario: &Scenario) -> Vec<Fault> {
             FaultKind::ReloadClient,
         ];
         peers += u64::from(adds_peer.contains(&kind));
+        if kind == FaultKind::KillHost && dice.chance(30.0) {
+            faults.push(Fault {
+                second: second + dice.between(0.4, 0.6),
+                kind: FaultKind::KillCandidate,
+            });
+        }
         faults.push(Fault { second, kind });
     }
 }

@@ -17,6 +17,8 @@ pub struct Fault {
 pub enum FaultKind {
     KillHost,
     KillHostAndSuccessor,
+    /// Kills whoever is standing for host.
+    KillCandidate,
     CloseHost,
     ReloadHost,
     HideHost,
@@ -51,10 +53,10 @@ pub enum FaultError {
     #[error("\"{0}\" is not a number of seconds")]
     Second(String),
     #[error(
-        "\"{0}\" is not a fault; the kinds are kill-host, kill-host-and-successor, close-host, \
-         reload-host, hide-host, stall-host=MS, slow-host=MS, kill-client, close-client, \
-         reload-client, hide-client, stall-client=MS, drift, join, add-bot, cut-link=A,B, \
-         one-way=A,B, burst=PEER,MS, split, split=A,..., rtt=MS and heal"
+        "\"{0}\" is not a fault; the kinds are kill-host, kill-host-and-successor, kill-candidate, \
+         close-host, reload-host, hide-host, stall-host=MS, slow-host=MS, kill-client, \
+         close-client, reload-client, hide-client, stall-client=MS, drift, join, add-bot, \
+         cut-link=A,B, one-way=A,B, burst=PEER,MS, split, split=A,..., rtt=MS and heal"
     )]
     Kind(String),
     #[error("\"{0}\" asks for more than {1} ms")]
@@ -68,6 +70,7 @@ impl FaultKind {
         let (name, numbers): (_, &[usize]) = match *self {
             Self::KillHost => ("kill-host", &[]),
             Self::KillHostAndSuccessor => ("kill-host-and-successor", &[]),
+            Self::KillCandidate => ("kill-candidate", &[]),
             Self::CloseHost => ("close-host", &[]),
             Self::ReloadHost => ("reload-host", &[]),
             Self::HideHost => ("hide-host", &[]),
@@ -111,6 +114,7 @@ impl FromStr for FaultKind {
         Ok(match (name, &numbers[..]) {
             ("kill-host", []) => Self::KillHost,
             ("kill-host-and-successor", []) => Self::KillHostAndSuccessor,
+            ("kill-candidate", []) => Self::KillCandidate,
             ("close-host", []) => Self::CloseHost,
             ("reload-host", []) => Self::ReloadHost,
             ("hide-host", []) => Self::HideHost,

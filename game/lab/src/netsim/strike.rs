@@ -5,7 +5,7 @@ use super::network::{Delivery, MILLISECOND, Micros, SECOND};
 use super::node::UPDATE_PERIOD;
 use super::subject::Subject;
 use super::world::World;
-use moonspire_net::Departure;
+use moonspire_net::{Departure, Role};
 
 /// How long a transport takes to notice that the other end has gone.
 const LINK_DOWN_DELAY: Micros = 2 * SECOND;
@@ -21,6 +21,11 @@ impl<G: Subject> World<G> {
                 let successor = self.nodes[host].session.first_successor();
                 self.end(host, None)?;
                 self.end(self.index_of(successor?)?, None)?;
+            }
+            FaultKind::KillCandidate => {
+                let stands = |&peer: &usize| self.nodes[peer].session.role() == Role::Candidate;
+                let candidate = self.living().find(stands)?;
+                self.end(candidate, None)?;
             }
             FaultKind::CloseHost => self.end(self.host()?, Some(Departure::Closing))?,
             FaultKind::ReloadHost => self.reload(self.host()?)?,

@@ -1,0 +1,82 @@
+//! `moonspire netsim`, as a script would use it.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+
+fn moonspire(arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_moonspire"));
+    command.current_dir(env!("CARGO_TARGET_TMPDIR"));
+    command.args(arguments.split_whitespace()).output().unwrap()
+}
+
+fn error_line(output: &Output) -> &str {
+    let text = std::str::from_utf8(&output.stderr).unwrap();
+    text.lines().next().unwrap_or_default()
+}
+
+#[test]
+fn a_run_prints_its_figures_and_records_a_match_that_verifies() {
+    let file = format!("netsim-{}", std::process::id());
+    let output = moonspire(&format!(
+        "netsim --seed 3 --players 3 --seconds 8 --rtt 100 --jitter 20 --loss 5 \
+         --fault 5:kill-host --record {file} --json"
+    ));
+    assert!(output.status.success(), "{output:?}");
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    for key in ["violations", "desyncs", "lost_ticks"] {
+        assert_eq!(report[key], json!(0), "{key}");
+    }
+    for key in [
+        "confirmed_ticks",
+        "rollback_p99_ticks",
+        "hits_upheld_percent",
+        "client_up_kbps",
+        "client_down_kbps",
+        "host_up_kbps",
+    ] {
+        assert!(report[key].as_f64().unwrap() > 0.0, "{key}");
+    }
+    assert!(report["late_inputs_percent"].is_f64());
+    assert_eq!(report["stalled_ticks_percent"], json!(0.0));
+    assert_eq!(report["migration_gaps_ms"].as_array().unwrap().len(), 1);
+
+    assert!(moonspire(&format!("replay verify {file}")).status.success());
+    std::fs::remove_file(Path::new(env!("CARGO_TARGET_TMPDIR")).join(file)).unwrap();
+}
+
+#[test]
+fn a_broken_invariant_exits_1_with_a_command_that_breaks_it_again() {
+    let sweep = moonspire(
+        "netsim --players 4 --seconds 6 --loss 5 --jitter 20 --chaos --toy --plant-bug --seeds 20",
+    );
+    assert_eq!(sweep.status.code(), Some(1));
+    let (_, command) = error_line(&sweep).split_once("run: moonspire ").unwrap();
+    let again = moonspire(command);
+    assert_eq!(again.status.code(), Some(1));
+    assert_eq!(error_line(&again), error_line(&sweep));
+}
+
+#[test]
+fn a_fault_with_nobody_to_strike_is_skipped() {
+    let faults = "--fault 0:kill-client --fault 1:kill-host --fault 1:cut-link=3,9 --fault 1:split";
+    let output = moonspire(&format!("netsim --players 1 --seconds 2 {faults}"));
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
+fn bad_usage_exits_2_with_the_cause() {
+    for (arguments, cause) in [
+        ("--players 9", "--players"),
+        ("--loss 101", "from 0 to 100"),
+        ("--rtt -5", "from 0 to 5000"),
+        ("--jitter NaN", "from 0 to 5000"),
+        ("--fault kill-host", "SECOND:KIND"),
+        ("--fault 3:explode", "\"explode\" is not a fault"),
+    ] {
+        let output = moonspire(&format!("netsim {arguments}"));
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert!(error_line(&output).contains(cause), "{output:?}");
+    }
+}

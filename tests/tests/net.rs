@@ -1,0 +1,9 @@
+//! The shipping protocol and rules over simulated networks, in virtual time.
+
+mod net {
+    mod chaos;
+    mod meetings;
+    mod migration;
+    mod support;
+    mod targets;
+}

@@ -1,0 +1,71 @@
+//! Faults at random, under the checkers.
+
+use super::support::{duel, sound, toy};
+use moonspire_lab::netsim::{Fault, Scenario};
+
+fn chaotic(seed: u64) -> Scenario {
+    Scenario {
+        chaos: true,
+        ..toy(seed, 2 + seed as usize % 7, 8, "")
+    }
+}
+
+#[test]
+fn three_hundred_chaotic_runs_end_with_one_host_and_one_state() {
+    let reports = (0..300).map(|seed| sound(chaotic(seed)));
+    let migrations: usize = reports.map(|it| it.migration_gaps_ms.len()).sum();
+    assert!(migrations > 500, "{migrations}");
+}
+
+#[test]
+fn the_real_game_survives_chaos_too() {
+    for seed in 0..7 {
+        sound(Scenario {
+            toy: false,
+            ..chaotic(seed)
+        });
+    }
+}
+
+#[test]
+fn the_checkers_catch_a_candidate_that_ignores_a_better_log() {
+    let is_caught = |seed| {
+        let scenario = Scenario {
+            plant_bug: true,
+            ..chaotic(seed)
+        };
+        let broken = scenario.run().broken;
+        broken.iter().any(|what| what.contains("which its voter"))
+    };
+    assert!((0..300).any(is_caught));
+}
+
+#[test]
+fn a_seed_gives_the_same_run_again_and_another_seed_does_not() {
+    assert_eq!(chaotic(3).run(), chaotic(3).run());
+    let [one, other] = [1, 2].map(|seed| duel(seed, 2, 2, "").run().client_up_kbps);
+    assert_ne!(one, other);
+}
+
+#[test]
+fn a_fault_is_printed_as_it_is_written() {
+    for text in [
+        "0:heal",
+        "2.5:stall-host=600",
+        "3:cut-link=0,2",
+        "4:split",
+        "4:split=1,2,5",
+    ] {
+        assert_eq!(text.parse::<Fault>().unwrap().to_string(), text);
+    }
+    for text in [
+        "heal",
+        "-1:heal",
+        "inf:heal",
+        "1:heal=2",
+        "1:stall-host",
+        "1:cut-link=1,1",
+    ] {
+        assert!(text.parse::<Fault>().is_err(), "{text}");
+    }
+}

@@ -1,0 +1,134 @@
+//! Changes of host.
+
+use super::support::{duel, holds, sound, toy};
+use moonspire_lab::netbench::{gaps_ms, migrations};
+use moonspire_lab::netsim::FaultKind;
+
+fn assert_migrates_within(kind: FaultKind, p99_ms: u32) {
+    let reports = migrations(&kind, 105);
+    for report in &reports {
+        holds!(report:
+            report.broken.is_empty() && report.migration_gaps_ms.len() == 1,
+            report.lost_ticks == 0 && report.keyframes == 0,
+            report.stalled_ticks_percent == 0.0 || kind == FaultKind::KillHostAndSuccessor,
+        );
+    }
+    let reached_ms = gaps_ms(&reports).percentile(99);
+    assert!(reached_ms <= p99_ms, "{reached_ms} ms");
+}
+
+#[test]
+fn a_closing_host_hands_over_within_250_ms() {
+    assert_migrates_within(FaultKind::CloseHost, 250);
+}
+
+#[test]
+fn a_hidden_host_hands_over_within_250_ms() {
+    assert_migrates_within(FaultKind::HideHost, 250);
+}
+
+#[test]
+fn a_crashed_host_is_replaced_within_850_ms() {
+    assert_migrates_within(FaultKind::KillHost, 850);
+}
+
+#[test]
+fn a_host_and_its_successor_are_replaced_within_1500_ms() {
+    assert_migrates_within(FaultKind::KillHostAndSuccessor, 1500);
+}
+
+#[test]
+fn a_real_match_outlives_seven_hosts() {
+    let faults = "4:kill-host 6:close-host 8:kill-host 10:close-host 12:kill-host 14:kill-host \
+                  16:close-host";
+    let report = sound(duel(1, 8, 18, faults));
+    holds!(report:
+        report.migration_gaps_ms.len() == 7,
+        report.lost_ticks == 0 && report.keyframes == 0 && report.desyncs == 0,
+        report.stalled_ticks_percent == 0.0,
+    );
+}
+
+#[test]
+fn a_successor_that_dies_as_it_stands_is_passed_over() {
+    for step in 0..8 {
+        let faults = format!("1:kill-host 1.{}:kill-candidate", 47 + step % 3);
+        let report = sound(toy(step, 3 + step as usize % 3, 4, &faults));
+        let dead = report
+            .final_seats
+            .iter()
+            .filter(|seat| seat.is_none())
+            .count();
+        holds!(report:
+            dead == 2 && report.lost_ticks == 0,
+            matches!(report.migration_gaps_ms[..], [ms] if ms <= 1500),
+        );
+    }
+}
+
+#[test]
+fn a_host_that_stalls_for_any_time_loses_no_ticks_and_keeps_its_seat() {
+    for (seed, stall_ms) in (300..1000).step_by(25).chain([3000, 8000]).enumerate() {
+        let faults = format!("1:stall-host={stall_ms}");
+        let report = sound(toy(seed as u64, 2 + seed % 3, 3 + stall_ms / 1000, &faults));
+        holds!(report:
+            report.lost_ticks == 0 && report.final_seats[0] == Some(0),
+            stall_ms > 300 || report.final_host == Some(0),
+            stall_ms < 800 || report.final_host != Some(0),
+        );
+    }
+}
+
+#[test]
+fn a_host_frozen_for_two_minutes_comes_back_as_a_client() {
+    for players in [2, 3] {
+        let report = sound(toy(1, players, 135, "11:stall-host=120000"));
+        holds!(report:
+            report.migration_gaps_ms.len() == 1 && report.lost_ticks == 0,
+            report.final_host != Some(0) && report.final_seats[0] == Some(0),
+            report.confirmed_ticks > 135 * 60,
+        );
+    }
+}
+
+#[test]
+fn a_host_that_runs_five_times_a_second_hands_over_and_slows_nobody() {
+    for seed in 1..=6 {
+        let report = sound(toy(seed, 2 + seed as usize % 3, 15, "1:slow-host=200"));
+        holds!(report:
+            report.final_host != Some(0) && report.migration_gaps_ms.len() == 1,
+            report.stalled_ticks_percent == 0.0 && report.lost_ticks == 0,
+            report.confirmed_ticks > 15 * 60 && report.final_lead_ticks < 9.0,
+        );
+    }
+}
+
+#[test]
+fn one_bad_link_elects_nobody() {
+    for (seed, fault) in ["cut-link=0,1", "cut-link=0,2", "one-way=0,1"]
+        .iter()
+        .enumerate()
+    {
+        let report = sound(toy(seed as u64, 3, 4, &format!("1:{fault} 2.2:heal")));
+        holds!(report: report.migration_gaps_ms.is_empty(), report.final_host == Some(0));
+    }
+}
+
+#[test]
+fn a_host_that_cannot_reach_a_player_hands_over_to_one_who_can() {
+    for seed in 1..=6 {
+        let report = sound(toy(seed, 3, 10, "1:cut-link=0,1"));
+        holds!(report:
+            report.final_host == Some(2) && report.migration_gaps_ms.len() == 1,
+            report.lost_ticks == 0,
+        );
+    }
+}
+
+#[test]
+fn a_hidden_peer_is_last_in_the_succession() {
+    for seed in 1..=6 {
+        let report = sound(toy(seed, 3, 4, "0:hide-client 2:kill-host"));
+        holds!(report: report.final_host == Some(1), report.migration_gaps_ms.len() == 1);
+    }
+}
