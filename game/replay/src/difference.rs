@@ -49,7 +49,7 @@ fn compare(path: &str, expected: &Value, found: &Value, differences: &mut Vec<Di
         }
         _ => {
             // Compared as text, because -0.0 equals 0.0 and yet has other bits.
-            let (expected, found) = (expected.to_string(), found.to_string());
+            let (expected, found) = (text(expected), text(found));
             if expected != found {
                 differences.push(Difference {
                     field: path.trim_start_matches('.').to_owned(),
@@ -58,5 +58,13 @@ fn compare(path: &str, expected: &Value, found: &Value, differences: &mut Vec<Di
                 });
             }
         }
+    }
+}
+
+/// JSON widens the rules' floats, which would double their digits.
+fn text(value: &Value) -> String {
+    match value.as_f64().filter(|_| value.is_f64()) {
+        Some(number) => format!("{:?}", number as f32),
+        None => value.to_string(),
     }
 }

@@ -13,7 +13,9 @@ mod scenes;
 mod trace;
 
 #[cfg(not(target_arch = "wasm32"))]
-use native::main;
+fn main() -> std::process::ExitCode {
+    native::run()
+}
 
 #[cfg(target_arch = "wasm32")]
 fn main() {}

@@ -9,7 +9,7 @@ use moonspire_sim::RULES_VERSION;
 
 use crate::{check, coverage, scenes, trace};
 
-pub fn main() -> ExitCode {
+pub fn run() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let outcome = match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["rules"] => Ok(RULES_VERSION.to_string()),
