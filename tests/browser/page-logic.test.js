@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { readCodeOrLink } from "../../web/src/connect/address.js";
 import { comingsAndGoings, readyLabel, waitingFor } from "../../web/src/lobby/wording.js";
 import { cleanName, defineName } from "../../web/src/names.js";
 import { savedSeats } from "../../web/src/seat.js";
@@ -78,6 +79,14 @@ test("a name in a link does not replace the saved one", () => {
   const store = storeHolding(fixture("settings-v1.json"));
   assert.equal(defineName(createSettings(store), "Guest").get(), "Guest");
   assert.equal(defineName(createSettings(store), null).get(), "夜の鶴");
+});
+
+test("a code is found in what people really type and paste", () => {
+  const link = "https://moonspire.example/?room=amber-otter-42";
+  const typed = ["Amber Otter 42.", " amber_otter–42? ", "ａｍｂｅｒ　ｏｔｔｅｒ　４２", "\u200eamber-otter-42"];
+  const pasted = [`<${link}>`, `(${link}).`, `${link}&fbclid=x#top`, `Join my sword duel ${link}, ok?`];
+  for (const text of [...typed, ...pasted]) assert.equal(readCodeOrLink(text), "amber-otter-42", text);
+  for (const text of ["", "?!", "https://moonspire.example/"]) assert.equal(readCodeOrLink(text), null, text);
 });
 
 function room(...players) {
