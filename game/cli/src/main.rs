@@ -19,7 +19,7 @@ enum Command {
     /// Serve the game and its signalling service
     Serve(Box<serve::Args>),
     /// Host a room from this machine, with no player of its own
-    Host(host::Args),
+    Host(Box<host::Args>),
     /// Read, check and edit replay files
     Replay(replay::Args),
     /// Play a match of bots over a simulated network
@@ -29,7 +29,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Serve(args)) => serve::run(*args),
-        Ok(Command::Host(args)) => host::run(args),
+        Ok(Command::Host(args)) => host::run(*args),
         Ok(Command::Replay(args)) => replay::run(args),
         Ok(Command::Netsim(args)) => netsim::run(args),
         Err(error) => return on_bad_usage(&error),
