@@ -42,7 +42,8 @@ fn seat(room: &Room, peer: LinkId) -> Option<Seat> {
 }
 
 fn all_see(room: &Room, players: usize) -> bool {
-    let sees = |peer| state(room, peer).connected_seats().count() == players;
+    let sees =
+        |peer| seat(room, peer).is_some() && state(room, peer).connected_seats().count() == players;
     room.hosts().len() == 1 && room.peers().into_iter().all(sees)
 }
 

@@ -3,7 +3,7 @@
 pub mod matchbox;
 mod shaper;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -44,8 +44,9 @@ pub trait Transport: std::any::Any {
 pub struct Connection {
     transport: Option<Box<dyn Transport>>,
     links: BTreeSet<LinkId>,
-    /// Links of an earlier transport, which the protocol has yet to hear have gone.
-    orphans: BTreeSet<LinkId>,
+    /// When to tell the protocol of each link that has gone: after its last packets, which may
+    /// hold a goodbye, have come through the shaper.
+    gone: BTreeMap<LinkId, Duration>,
     inbound: DelayLine<(LinkId, Box<[u8]>)>,
     outbound: DelayLine<(LinkId, Vec<u8>)>,
 }
@@ -53,7 +54,11 @@ pub struct Connection {
 impl Connection {
     /// Uses `transport` from now on. The links of the one before it go down.
     pub fn open(&mut self, transport: impl Transport) {
-        self.orphans.append(&mut self.links);
+        self.gone = self
+            .links
+            .iter()
+            .map(|&link| (link, Duration::ZERO))
+            .collect();
         self.inbound.clear();
         self.outbound.clear();
         self.transport = Some(Box::new(transport));
@@ -75,7 +80,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_non_send(Connection {
         transport: None,
         links: default(),
-        orphans: default(),
+        gone: default(),
         inbound: DelayLine::new(seed),
         outbound: DelayLine::new(!seed),
     })
@@ -92,13 +97,18 @@ fn receive(
     now: Res<Now>,
 ) {
     let (connection, now) = (connection.into_inner(), now.0);
-    while let Some(link) = connection.orphans.pop_first() {
+    while let Some((link, bytes)) = connection.inbound.pop_due(now) {
+        net.receive(link, &bytes, now);
+    }
+    for (link, _) in connection.gone.extract_if(.., |_, due| *due <= now) {
+        connection.links.remove(&link);
         net.link_down(link);
     }
     while let Some(event) = connection.transport.as_mut().and_then(|it| it.poll(now)) {
         match event {
             TransportEvent::LinkUp { link, relayed } => {
                 connection.links.insert(link);
+                connection.gone.remove(&link);
                 let route = if relayed {
                     Route::Relayed
                 } else {
@@ -107,21 +117,14 @@ fn receive(
                 net.link_up(link, route);
             }
             TransportEvent::LinkDown { link } => {
-                connection.links.remove(&link);
-                net.link_down(link);
+                connection.gone.insert(link, now + shaping.longest_delay());
             }
-            // Straight through, so that a goodbye is read before its link goes down.
             TransportEvent::Packet { link, bytes } if shaping.is_off() => {
                 net.receive(link, &bytes, now);
             }
             TransportEvent::Packet { link, bytes } => {
                 connection.inbound.push((link, bytes), *shaping, now);
             }
-        }
-    }
-    while let Some((link, bytes)) = connection.inbound.pop_due(now) {
-        if connection.links.contains(&link) {
-            net.receive(link, &bytes, now);
         }
     }
 }

@@ -30,6 +30,10 @@ pub struct ShapingError {
 }
 
 impl Shaping {
+    pub(super) fn longest_delay(&self) -> Duration {
+        Duration::from_micros(((self.lag_ms / 2.0 + self.jitter_ms) * 1000.0) as u64)
+    }
+
     pub fn is_off(&self) -> bool {
         *self == Self::default()
     }
