@@ -23,15 +23,16 @@ function tapTheSpeakers() {
   };
 }
 
-/** Adds `window.mixDown(seconds, script)`: the level and peak of each ear, as the mixer renders it. */
+/** Adds `window.mixDown(names, script)`: the level and peak of each ear, as the mixer renders it. */
 async function addMixDown() {
   const base = document.querySelector('link[href$="sound/mixer.js"]').href;
   const load = (file) => import(new URL(file, base));
   const [{ Mixer }, { render }, { RECIPES }] = await Promise.all(["mixer.js", "recipe.js", "recipes.js"].map(load));
+  const clips = {};
   window.mixDown = async (names, script, { seconds = 0.5, from = 0 } = {}) => {
     const context = new OfflineAudioContext(2, seconds * 48_000, 48_000);
     const mixer = new Mixer(context, { volume: 1, music: 1 });
-    for (const name of names) mixer.add({ name, clip: render(RECIPES[name], 0) });
+    for (const name of names) mixer.add({ name, clip: (clips[name] ??= render(RECIPES[name], 0)) });
     script(mixer);
     const buffer = await context.startRendering();
     const [left, right] = [0, 1].map((ear) => buffer.getChannelData(ear).subarray(from * 48_000));
