@@ -15,6 +15,13 @@ const FISTS_UP: Pose = Pose {
     ..Pose::READY
 };
 
+/// The point is low, so that from over the shoulder it does not hide the opponent's wind-up.
+const SQUARED_UP: Pose = Pose {
+    right_hand: vec3(-0.2, -0.36, 0.3),
+    sword: vec3(70.0, -24.0, -20.0),
+    ..Pose::READY
+};
+
 /// With nobody to face, a runner lets the sword trail behind.
 const TRAILING: Pose = Pose {
     chest: vec3(8.0, -6.0, 0.0),
@@ -70,7 +77,7 @@ pub(super) fn stand(moment: &Moment) -> Pose {
     let (drift, running) = (moment.drift(), moment.running());
     let moving = ease(0.0, 1.3, drift.length());
     let mut pose = match (fighter.armed, fighter.target) {
-        (true, Some(_)) => Pose::READY,
+        (true, Some(_)) => SQUARED_UP,
         (true, None) => Pose::READY.mix(TRAILING, ease(1.6, 5.2, drift.length())),
         (false, _) => FISTS_UP.mix(SPRINTING, running),
     };
