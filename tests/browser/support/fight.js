@@ -31,6 +31,8 @@ export async function landHit(attacker, name) {
   const press = async () => {
     const status = await attacker.status();
     const [me, victim] = [status.players.find((player) => player.you), named(status, name)];
+    // A page that was starved of time for seconds is dropped, and comes back by itself.
+    if (!me || !victim) return;
     if (victim.hits_taken > 0) return victim;
     if (me.target !== victim.seat) {
       await keyboard.up("KeyW");
