@@ -9,11 +9,10 @@ import { SCREEN, film } from "./film.js";
 import { SCENES } from "./scenes.js";
 import { CELL, sheets } from "./sheets.js";
 
-const DESKTOP = { viewport: { width: 1280, height: 720 } };
-const PHONE = { viewport: { width: 844, height: 390 }, deviceScaleFactor: 1.5, hasTouch: true, isMobile: true };
+const DESKTOP = { width: 1280, height: 720 };
+const PHONE = { width: 844, height: 390 };
 
 const [folder, ...wanted] = process.argv.slice(2);
-const isWanted = (name) => wanted.length === 0 || wanted.includes(name);
 const endings = [];
 const run = { after: (ending) => endings.push(ending) };
 
@@ -24,33 +23,38 @@ function save(name, png) {
   console.log(file);
 }
 
+/** By name: the size of screen that each needs, and a function that saves its pictures. */
+async function catalogue(studio) {
+  const jobs = new Map();
+  for (const [name, stage] of Object.entries(SCENES)) {
+    const shoot = async () => {
+      await stage(studio);
+      save(name, await studio.picture());
+    };
+    jobs.set(name, [name === "phone" ? PHONE : DESKTOP, shoot]);
+  }
+  for (const [name, render] of await sheets(studio)) {
+    jobs.set(name, [CELL, async () => save(`sheets/${name}`, await render())]);
+  }
+  const shootFilm = async () => {
+    let frame = 0;
+    for await (const png of film(studio)) save(`film/${String(frame++).padStart(3, "0")}`, png);
+  };
+  return jobs.set("film", [SCREEN, shootFilm]);
+}
+
 try {
   const { url } = await startServer(run);
-  const browser = await launchChromium(run);
   const query = { quality: process.env.MOONSPIRE_QUALITY ?? "high" };
-  for (const screen of [DESKTOP, PHONE]) {
-    const names = Object.keys(SCENES).filter((name) => isWanted(name) && (name === "phone") === (screen === PHONE));
-    if (names.length === 0) continue;
-    const studio = await Studio.open(browser, url, query, screen);
-    for (const name of names) {
-      await SCENES[name](studio);
-      save(name, await studio.picture());
-    }
-    await studio.player.page.close();
-  }
-  if (wanted.includes("film")) {
-    let frame = 0;
-    for await (const png of film(await Studio.open(browser, url, query, { viewport: SCREEN }))) {
-      save(`film/${String(frame++).padStart(3, "0")}`, png);
-    }
-  }
-  const others = wanted.filter((name) => !(name in SCENES) && name !== "film");
-  if (wanted.length === 0 || others.length > 0) {
-    const all = new Map(await sheets(await Studio.open(browser, url, query, { viewport: CELL })));
-    for (const name of wanted.length === 0 ? all.keys() : others) {
-      if (!all.has(name)) throw new Error(`"${name}" is none of: ${[...Object.keys(SCENES), ...all.keys()].join(", ")}`);
-      save(`sheets/${name}`, await all.get(name)());
-    }
+  const studio = await Studio.open(await launchChromium(run), url, query, { viewport: CELL });
+  const jobs = await catalogue(studio);
+  const all = [...jobs.keys()];
+  const unknown = wanted.find((name) => !jobs.has(name));
+  if (unknown) throw new Error(`"${unknown}" is none of: ${all.join(", ")}`);
+  for (const name of wanted.length > 0 ? wanted : all.filter((name) => name !== "film")) {
+    const [screen, shoot] = jobs.get(name);
+    await studio.resize(screen);
+    await shoot();
   }
 } catch (error) {
   console.error(`error: ${error.message}`);

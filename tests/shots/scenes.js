@@ -9,21 +9,21 @@ const LOCKED = [
 export const SCENES = {
   async opening(studio) {
     await studio.stage([[0, 7, PI]], { seat: 0, hud: true });
-    await studio.roll(120);
+    await studio.roll(120, [], 20);
   },
 
   /** A sweep passes under a leap, against the moon. */
   async duel(studio) {
     await studio.stage([[-3.4, -12, PI / 2], [0.6, -12.6, -PI / 2]]);
     await studio.look([-3.6, 2.0, -6.2], [-1.0, 2.1, -14]);
-    await studio.roll(70, LOCKED);
+    await studio.roll(70, LOCKED, 35);
     await studio.play(20, [{ ...LOCKED[0], attack: "side" }, { ...LOCKED[1], attack: "vertical" }]);
     await studio.roll(9);
   },
 
   async hit(studio) {
     await studio.stage([[6, -11, PI / 2], [9, -12.5, -PI / 2]], { seat: 0, hud: true });
-    await studio.roll(80, LOCKED);
+    await studio.roll(80, LOCKED, 20);
     await studio.play(20, [{ ...LOCKED[0], attack: "side" }]);
     await studio.roll(20);
   },
@@ -32,19 +32,19 @@ export const SCENES = {
     const ring = Array.from({ length: 8 }, (_, seat) => (seat * PI) / 4 + 0.3);
     await studio.stage(ring.map((turn) => [sin(turn) * 5, cos(turn) * 5, turn + PI, "hard"]));
     await studio.look([2, 3.6, 12], [0, 1.7, 0]);
-    await studio.roll(92);
+    await studio.roll(92, [], 4);
   },
 
   async edge(studio) {
     await studio.stage([[0.5, -19.2, PI]]);
     await studio.look([5.5, 5, -27], [-2.5, -3.6, -18.5]);
-    await studio.roll(90);
+    await studio.roll(90, [], 45);
   },
 
   async tower(studio) {
     await studio.stage([[-2, 0, PI / 2], [2, 0, -PI / 2]], {}, { pit: false });
     await studio.look([20, 6, 84], [0, -10, 0]);
-    await studio.roll(90);
+    await studio.roll(90, [], 45);
   },
 
   async crumbling(studio) {
@@ -57,9 +57,8 @@ export const SCENES = {
   },
 
   async phone(studio) {
-    await studio.stage([[-5, -5, PI], [-7, -9, 0]], { seat: 0, hud: true });
-    await studio.player.call("controls.use", "touch");
-    await studio.roll(80, LOCKED);
+    await studio.stage([[-5, -5, PI], [-7, -9, 0]], { seat: 0, hud: true, device: "touch" });
+    await studio.roll(80, LOCKED, 20);
     await studio.roll(24, [{ ...LOCKED[1], attack: "vertical" }]);
   },
 };

@@ -42,7 +42,7 @@ export class Studio {
     return until(`the renderer is ${state}`, check, { explain: () => this.player.describe() });
   }
 
-  /** Starts afresh with fighters at `[x, z, facing, bot]`. `set` may give a `seat` and ask for the `hud`. */
+  /** Starts afresh with fighters at `[x, z, facing, bot]`. `set` may give a `seat` and a `device`, and ask for the `hud`. */
   async stage(fighters, set = {}, settings = {}) {
     const names = ["Wren", "Ash", "Juniper", "Moss", "Petra", "Kit", "Sol", "Bram"];
     const commands = fighters.flatMap(([x, z, facing, bot = null], seat) => [
@@ -52,6 +52,7 @@ export class Studio {
     commands.unshift([0, { settings: { mode: "rounds", rounds_to_win: 3, pit: false, ...settings } }]);
     await this.player.call("studio.open", set);
     await this.player.call("camera.choose", "auto");
+    await this.player.call("controls.use", set.device ?? "keyboard");
     await this.play(1, [], commands);
   }
 
@@ -68,6 +69,14 @@ export class Studio {
       await this.frame({ drawn: false });
     }
     return fighters;
+  }
+
+  async resize(screen) {
+    await this.player.page.setViewportSize(screen);
+    // Observers are told in order, so once this one has been, the game's has too.
+    await this.player.page.evaluate(
+      () => new Promise((resolve) => new ResizeObserver(() => resolve()).observe(document.getElementById("game"))),
+    );
   }
 
   look(eye, target) {
