@@ -5,8 +5,13 @@ import { test } from "node:test";
 
 import { gamepad, hudSays, keyboard, touch } from "./devices/index.js";
 
-/** So that on a slow machine the round is still won by the sword. */
-const LATE_CRUMBLE = { name: "matches.crumble_after_ticks", value: 10_000 };
+/** Short pauses, and a late crumble, so that on a slow machine the sword still decides the round. */
+const PACING = {
+  "matches.first_countdown_ticks": 30,
+  "matches.round_over_ticks": 60,
+  "matches.crumble_after_ticks": 10_000,
+  "matches.results_ticks": 10_000,
+};
 
 async function playFromLinkToRematch(browser, server, device, firstPrompt) {
   const room = await server.newRoom();
@@ -15,7 +20,9 @@ async function playFromLinkToRematch(browser, server, device, firstPrompt) {
   const player = await openPlayer(browser, server.url, { room }, device.options);
   await Promise.all([friend.sees(2), player.sees(2)]);
   const host = (await friend.status()).role === "host" ? friend : player;
-  await host.call("lobby.command", { tune: LATE_CRUMBLE });
+  for (const [name, value] of Object.entries(PACING)) {
+    await host.call("lobby.command", { tune: { name, value } });
+  }
   await host.call("lobby.command", { settings: { rounds_to_win: 1 } });
   const hands = await device.grip(player);
 
