@@ -10,7 +10,7 @@ const PACING = {
   "matches.first_countdown_ticks": 30,
   "matches.round_over_ticks": 60,
   "matches.crumble_after_ticks": 10_000,
-  "matches.results_ticks": 10_000,
+  "matches.results_ticks": 7200,
 };
 
 async function playFromLinkToRematch(browser, server, device, firstPrompt) {
