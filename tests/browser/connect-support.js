@@ -7,17 +7,22 @@ import { createInterface } from "node:readline";
 
 import { MOONSPIRE, checksumsAgree, until } from "./support/index.js";
 
-/** An init script that lists the page's WebRTC connections in `window.connections`. */
+/** An init script that sets `window.connections`, and `window.gatheringAtOffer` if the page offers. */
 export function noteConnections() {
   window.connections = [];
   const { createDataChannel } = RTCPeerConnection.prototype;
   RTCPeerConnection.prototype.createDataChannel = function (...args) {
     window.connections.push(this);
-    const channel = createDataChannel.apply(this, args);
-    // The game shadows this property on each connection, so the true state is read past that.
-    const gathering = () => Reflect.get(RTCPeerConnection.prototype, "iceGatheringState", this);
-    channel.addEventListener("open", () => (window.gatheringAtOpen ??= gathering()));
-    return channel;
+    return createDataChannel.apply(this, args);
+  };
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (message) {
+    if (typeof message === "string" && message.includes('"Offer"')) {
+      // The game shadows this property on each connection, so the true state is read past that.
+      const newest = window.connections.at(-1);
+      window.gatheringAtOffer ??= Reflect.get(RTCPeerConnection.prototype, "iceGatheringState", newest);
+    }
+    send.call(this, message);
   };
 }
 

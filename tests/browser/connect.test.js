@@ -26,11 +26,11 @@ test("a silent STUN server holds nobody up, and a finished connection is closed"
   const { room } = await ada.until("there is a room", (status) => status.room);
   assert.equal(new URL(ada.page.url()).searchParams.get("room"), room);
 
-  const bo = await openPlayer(browser, ada.page.url(), { name: "Bo" });
+  const bo = await openPlayer(browser, ada.page.url(), { name: "Bo" }, { init: noteConnections });
   await playTogether([ada, bo], { relayed: false });
   await stun.asked;
-  const gathering = await ada.page.evaluate(() => window.gatheringAtOpen);
-  assert.equal(gathering, "gathering", "the channel opened only once STUN had been given up on");
+  const atOffer = [ada, bo].map(({ page }) => page.evaluate(() => window.gatheringAtOffer));
+  assert.match((await Promise.all(atOffer)).join(""), /^(new|gathering)$/, "the offer waited for STUN");
 
   await bo.close();
   await until("the connection is closed", async () => (await openConnections(ada)) === 0);
