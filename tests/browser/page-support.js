@@ -71,16 +71,23 @@ export async function assertAccessible(player, screen) {
   assert.deepEqual(faults, [], screen);
 }
 
+/** Sets one number of the rules, through whichever of `players` hosts. */
+export function tune(players, name, value) {
+  return until(`${name} is ${value}`, async () => {
+    const knobs = await players[0].call("debug.knobs");
+    if (knobs.find((knob) => knob.name === name).value === value) return true;
+    for (const player of players) await player.call("lobby.command", { tune: { name, value } });
+  });
+}
+
 /** Hurries a match along to its results. A bot must win it, since nobody else moves. */
-export async function finishMatch(players) {
-  const hurryUntil = (what, wanted) =>
-    until(what, async () => {
-      const arrived = (await players[0].status()).phase === wanted;
-      for (const player of players) await player.call("debug.clock", { speed: arrived ? 1 : 4 });
-      return arrived;
-    });
-  await hurryUntil("the match has begun", "round");
-  await hurryUntil("the match is over", "results");
+export function finishMatch(players, matchNumber) {
+  return until(`match ${matchNumber} is over`, async () => {
+    const { phase, match_number } = await players[0].call("lobby.view");
+    const over = phase === "results" && match_number === matchNumber;
+    for (const player of players) await player.call("debug.clock", { speed: over ? 1 : 4 });
+    return over;
+  });
 }
 
 /**

@@ -24,6 +24,8 @@ const TOO_SLOW =
   "Move nearer the Wi-Fi, or close other tabs.";
 /** A warning that comes and goes is explained no more often than this. */
 const REPEAT_MS = 5 * 60 * 1000;
+/** Shorter slowness, as while a page is still starting, is not worth a sentence. */
+const LASTING_MS = 3000;
 
 /** @type {import("../ui/failure.js").Failure} */
 const OUT_OF_STEP = {
@@ -75,7 +77,13 @@ export function showNotices(game, lobby, services) {
   });
 
   let before = lobby.view.get();
+  let slowTimer = 0;
   let toldSlowMs = -Infinity;
+  const tellOfSlowness = () => {
+    if (performance.now() - toldSlowMs < REPEAT_MS) return;
+    toldSlowMs = performance.now();
+    toast(TOO_SLOW, { kind: "warning" });
+  };
   lobby.view.watch((view) => {
     const changes = comingsAndGoings(before, view);
     if (people(view).length === 1 && changes.some(({ lost }) => lost)) warn("lost", CONNECTION_LOST);
@@ -83,9 +91,9 @@ export function showNotices(game, lobby, services) {
     if (people(view).length > 1) withdraw("lost");
     if (people(view).length > people(before).length) withdraw("newer");
     if (me(view) && !me(before)) withdraw("full");
-    if (view.warnings.too_slow && performance.now() - toldSlowMs > REPEAT_MS) {
-      toldSlowMs = performance.now();
-      toast(TOO_SLOW, { kind: "warning" });
+    if (view.warnings.too_slow !== before.warnings.too_slow) {
+      clearTimeout(slowTimer);
+      if (view.warnings.too_slow) slowTimer = setTimeout(tellOfSlowness, LASTING_MS);
     }
     before = view;
   });
