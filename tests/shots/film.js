@@ -13,27 +13,19 @@ const both = (ember, sky) => [
   { ...SKY, attack: sky },
 ];
 
-/** A beat is its cues, and how many frames it lasts. */
+/** A take is a list of beats. A beat is its cues, and how many frames it lasts. */
 const TAKES = [
-  {
-    fighters: [[-2.6, -9, Math.PI / 2], [1.4, -9.6, -Math.PI / 2]],
-    camera: [[-1.9, 2.3, -2.4], [-1.3, 1.8, -11]],
-    beats: [[[], 3], [both("side", "vertical"), 25]],
-  },
-  {
-    fighters: [[-2.6, -9, Math.PI / 2], [1.4, -9.6, -Math.PI / 2]],
-    camera: [[-1.9, 2.3, -2.4], [-1.3, 1.8, -11]],
-    beats: [[both("side", "side"), 22]],
-  },
+  [[[], 3], [both("side", "vertical"), 25]],
+  [[both("side", "side"), 22]],
 ];
 
 /** Yields each frame as a PNG. */
 export async function* film(studio) {
   for (const take of TAKES) {
-    await studio.stage(take.fighters);
-    await studio.look(...take.camera);
+    await studio.stage([[-2.6, -9, Math.PI / 2], [1.4, -9.6, -Math.PI / 2]]);
+    await studio.look([-1.9, 2.3, -2.4], [-1.3, 1.8, -11]);
     await studio.roll(80, [EMBER, SKY], 40);
-    for (const [cues, frames] of take.beats) {
+    for (const [cues, frames] of take) {
       for (let frame = 0; frame < frames; frame += 1) {
         await studio.play(TICKS_A_FRAME, frame === 0 ? cues : []);
         yield await studio.picture();

@@ -14,11 +14,11 @@ export const SCENES = {
 
   /** A sweep passes under a leap, against the moon. */
   async duel(studio) {
-    await studio.stage([[-3.4, -12, PI / 2], [0.6, -12.6, -PI / 2]]);
-    await studio.look([-3.6, 2.0, -6.2], [-1.0, 2.1, -14]);
+    await studio.stage([[-2.6, -9, PI / 2], [1.4, -9.6, -PI / 2]]);
+    await studio.look([-0.2, 1.9, -3.9], [-0.9, 2.0, -11]);
     await studio.roll(70, LOCKED, 35);
     await studio.play(20, [{ ...LOCKED[0], attack: "side" }, { ...LOCKED[1], attack: "vertical" }]);
-    await studio.roll(9);
+    await studio.roll(10);
   },
 
   async hit(studio) {

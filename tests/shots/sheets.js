@@ -46,7 +46,7 @@ export async function sheets(studio) {
   const sheet = (cells, columns) => async () =>
     Buffer.from(await studio.player.page.evaluate(tile, { cells, columns, cell: CELL }), "base64");
   const attacks = reels.filter(({ name }) => ["side", "vertical", "roll"].includes(name));
-  const windUps = [[2.2, 0.7, 4.2], [-4.6, 0.6, 1.2], [-1.6, 1.4, -4.3]].flatMap((offset) =>
+  const windUps = [[-3.2, 0.8, 3.6], [4.7, 0.6, 0.4], [-1.6, 1.4, -4.3]].flatMap((offset) =>
     attacks.map((reel) => framed(reel, WIND_UP_TICK, offset)),
   );
   return [
