@@ -83,6 +83,18 @@ fn everyone_follows_the_host_through_pause_step_and_slow_motion() {
 }
 
 #[test]
+fn a_hidden_client_follows_single_steps() {
+    let mut room = far_room(2, 50);
+    room.session(1).set_visible(false);
+    room.session(0).control_clock(ClockControl::Pause).unwrap();
+    room.run(6000);
+    let paused = room.session(0).confirmed_tick();
+    room.session(0).control_clock(ClockControl::Step).unwrap();
+    room.run(400);
+    assert_eq!(room.session(1).confirmed_tick(), paused + 1);
+}
+
+#[test]
 fn a_lone_host_goes_on_from_where_it_slept() {
     let mut room = Room::of(1);
     let before = room.session(0).confirmed_tick();
