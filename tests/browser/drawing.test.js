@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { launchChromium, startServer } from "./support/index.js";
+import { Studio } from "./support/studio.js";
+
+const SMALL = { viewport: { width: 320, height: 180 } };
+
+/** Runs in the page, and counts what the game asks of WebGL from now on. */
+function countCalls() {
+  window.calls = { draws: 0, compiles: 0 };
+  const prototype = WebGL2RenderingContext.prototype;
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    const kind = /^draw(Arrays|Elements)/.test(name) ? "draws" : name === "linkProgram" && "compiles";
+    if (!kind) continue;
+    const original = prototype[name];
+    prototype[name] = function (...values) {
+      window.calls[kind] += 1;
+      return original.apply(this, values);
+    };
+  }
+}
+
+/** Runs in the page: draws a frame, and counts the pixels of the moon, the sky, fire and the first fighter. */
+function census() {
+  window.nextFrame();
+  const game = document.getElementById("game");
+  const copy = new OffscreenCanvas(game.width, game.height).getContext("2d");
+  copy.drawImage(game, 0, 0);
+  const { data } = copy.getImageData(0, 0, game.width, game.height);
+  const found = { moon: 0, sky: 0, fire: 0, fighter: 0 };
+  for (let at = 0; at < data.length; at += 4) {
+    const [red, green, blue] = data.subarray(at, at + 3);
+    const isHigh = at < data.length * 0.4;
+    if (isHigh && Math.min(red, green, blue) > 200) found.moon += 1;
+    if (isHigh && red < 60 && blue > 60) found.sky += 1;
+    if (isHigh && red > 200 && blue < 110) found.fire += 1;
+    if (!isHigh && red > 170 && green < 110) found.fighter += 1;
+  }
+  return found;
+}
+
+async function assertShowsTheTower(studio) {
+  await studio.stage([[0, 7, Math.PI]]);
+  await studio.look([0, 2.6, 13], [0, 1.8, 7]);
+  await studio.roll(80, [], 40);
+  const found = await studio.player.page.evaluate(census);
+  assert.ok(Object.values(found).every((pixels) => pixels > 25), JSON.stringify(found));
+}
+
+test("drawing", async (t) => {
+  const { url } = await startServer(t);
+  const studio = await Studio.open(await launchChromium(t), url, { quality: "high" }, SMALL);
+  const { player } = studio;
+  await player.page.evaluate(countCalls);
+  const calls = () => player.page.evaluate(() => window.calls);
+
+  await t.test("the picture has a moon, a sky, torches and a fighter", () => assertShowsTheTower(studio));
+
+  await t.test("eight fighters take at most 80 draw calls, and their first hits compile nothing", async (t) => {
+    const turns = Array.from({ length: 8 }, (_, seat) => (seat * Math.PI) / 4);
+    await studio.stage(turns.map((turn) => [Math.sin(turn) * 4, Math.cos(turn) * 4, turn + Math.PI, "hard"]), { seat: 0, hud: true }, { pit: true });
+    const counts = [];
+    let hits = 0;
+    for (let frame = 0; frame < 12; frame += 1) {
+      const fighters = await studio.roll(20, [], 5);
+      hits = Math.max(hits, fighters.filter((fighter) => fighter?.hits_taken).length);
+      const before = await calls();
+      const status = await studio.frame();
+      assert.equal((await calls()).draws - before.draws, status.draw_calls);
+      counts.push(status.draw_calls);
+    }
+    t.diagnostic(`draw calls: ${counts.join(", ")}`);
+    assert.ok(hits > 0, "nobody was hit");
+    assert.ok(Math.max(...counts) <= 80, `${counts}`);
+    assert.equal((await calls()).compiles, 0);
+  });
+
+  await t.test("another quality takes over without a blank frame", async () => {
+    await player.call("render.quality", "lowest");
+    await studio.stage([]);
+    await studio.look([0, 30, 0], [0, 60, 1]);
+    let status;
+    for (let frame = 0; status?.quality !== "lowest"; frame += 1) {
+      status = await studio.frame();
+      assert.ok(frame < 60 && status.state === "ready" && status.draw_calls > 5, JSON.stringify(status));
+    }
+    await assertShowsTheTower(studio);
+  });
+
+  await t.test("the picture comes back after the context is lost", async () => {
+    await player.page.evaluate(async () => {
+      const canvas = document.getElementById("game");
+      window.switchboard = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+      const lost = new Promise((resolve) => canvas.addEventListener("webglcontextlost", resolve));
+      window.switchboard.loseContext();
+      await lost;
+    });
+    await studio.reaches("lost");
+    await player.page.evaluate(() => window.switchboard.restoreContext());
+    await studio.reaches("ready");
+    await assertShowsTheTower(studio);
+    assert.equal((await player.status()).error, null);
+  });
+});
