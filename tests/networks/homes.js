@@ -69,8 +69,12 @@ async function newRouter(t, kind, computer) {
       chain through { type filter hook forward priority 0; ${filter} iifname "wan" ct state new drop; }
     }`,
   );
-  computer.run(`ip address add 10.0.${n}.2/24 dev uplink${n}; ip link set uplink${n} up
+  // Chromium abandons its downloads when the network changes, as it would a second from now if the
+  // interface came up late or gave itself an IPv6 address.
+  computer.run(`ip link set uplink${n} addrgenmode none
+    ip address add 10.0.${n}.2/24 dev uplink${n}; ip link set uplink${n} up
     ip route add default via 10.0.${n}.1`);
+  await until("the cable is in", () => computer.run(`ip link show uplink${n}`).includes("state UP"));
   return router;
 }
 

@@ -10,6 +10,9 @@ const SET_UP = [
   "ip link set lo up",
   "ip link add lan type veth peer name nowhere",
   `ip address add ${LAN_ADDRESS}/24 dev lan`,
+  // An IPv6 address would arrive a second late, and Chromium abandons its downloads when one does.
+  "ip link set nowhere addrgenmode none",
+  "ip link set lan addrgenmode none",
   "ip link set nowhere up",
   "ip link set lan up",
   "ip route add default via 192.0.2.254",
