@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use moonspire_peer::recording::Recordings;
 use moonspire_peer::transport::Shaping;
 use moonspire_peer::{Confirmed, Net};
 use moonspire_sim::{BotKind, Command, MAX_FIGHTERS};
@@ -48,6 +49,11 @@ pub fn report() -> String {
         room.play_by_bot(peer, BotKind::Medium);
         room.run_for(ABSENCE);
 
+        // As a page does, which puts them in the browser's storage.
+        for peer in room.peers() {
+            let mut recordings = room.app(peer).world_mut().resource_mut::<Recordings>();
+            while recordings.take_ended().is_some() {}
+        }
         let host = room.hosts()[0];
         if !room.read::<Confirmed>(host).phase.in_match() {
             let started = room.net(host).send_command(Command::Start);
