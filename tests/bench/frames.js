@@ -9,19 +9,21 @@ const MEASURE_MS = 12_000;
 const HD = { width: 1280, height: 720 };
 /** The main thread's work does not depend on the pixels, and few pixels give many frames. */
 const TINY = { width: 320, height: 180 };
+/** What is left at this size is the cost of geometry and draw calls. */
+const SPECK = { width: 64, height: 36 };
 
-/** Notes each frame's time in the module, with the ticks since the last, until it is asked. */
+/** Notes each frame's time in the module, and the time in the match's ticks so far. */
 function record() {
   const game = window.moonspire.internals;
-  const spent = () => game.work.frameMs + game.work.tickMs;
-  let before = spent();
+  let before = game.work.frameMs;
   window.recorded = [];
   game.on("frame", (atMs) => {
-    const workMs = spent() - before;
-    before = spent();
+    const { frameMs, tickMs } = game.work;
+    const workMs = frameMs - before;
+    before = frameMs;
     const { draw_calls, pipelines } = game.call("render.status");
     const hurt = window.moonspire.status().players.some((player) => player.hits_taken > 0);
-    window.recorded.push({ atMs, workMs, draw_calls, pipelines, hurt });
+    window.recorded.push({ atMs, workMs, tickMs, draw_calls, pipelines, hurt });
   });
 }
 
@@ -45,7 +47,10 @@ await benchmark(async (t) => {
   const work = [];
   for (const quality of ["lowest", "high"]) {
     const run = await measure(browser, server, { query: { quality }, viewport: TINY, bots: 7 });
-    const times = run.frames.map((frame) => frame.workMs);
+    const [first, last] = [run.frames[0], run.frames.at(-1)];
+    // Ticks run apart from frames, so each frame is charged a sixtieth of a second of them.
+    const ticksMs = ((last.tickMs - first.tickMs) / (last.atMs - first.atMs)) * (1000 / 60);
+    const times = run.frames.map((frame) => frame.workMs + ticksMs);
     const firstHit = run.frames.findIndex((frame) => frame.hurt);
     const aroundHit = times.slice(Math.max(0, firstHit - 3), firstHit + 4);
     work.push([
@@ -54,7 +59,7 @@ await benchmark(async (t) => {
       ms(median(times)),
       ms(quantile(times, 0.95)),
       firstHit < 0 ? "no hit" : ms(Math.max(...aroundHit)),
-      run.frames.at(-1).pipelines - run.frames[0].pipelines,
+      last.pipelines - first.pipelines,
       Math.max(...run.frames.map((frame) => frame.draw_calls)),
     ]);
   }
@@ -65,11 +70,12 @@ await benchmark(async (t) => {
     ["Bare toon scene", { scene: "bare" }, 0],
     ["A duel", {}, 1],
     ["Eight fighters", {}, 7],
+    ["Eight fighters, with almost no pixels", {}, 7, SPECK],
   ];
   const rates = [];
-  for (const [name, scene, bots] of scenes) {
+  for (const [name, scene, bots, viewport = HD] of scenes) {
     const query = { quality: "lowest", ...scene };
-    rates.push({ name, ...(await measure(browser, server, { query, viewport: HD, bots })) });
+    rates.push({ name, ...(await measure(browser, server, { query, viewport, bots })) });
   }
   const toBare = ({ perSecond }) => (perSecond / rates[0].perSecond).toFixed(2);
   printTable(

@@ -8,6 +8,7 @@ import { benchmark, launchChromiumProfile, median, ms, printTable, startServer }
 
 const BYTES_PER_MS = 25e6 / 8 / 1000;
 const RUNS = 3;
+const BROWSER_START_MS = 2500;
 
 /** A proxy whose connections share one slow link, so that a service worker is slowed too. */
 async function slowLink(t, target) {
@@ -65,6 +66,9 @@ await benchmark(async (t) => {
     const [firsts, seconds] = [[], []];
     for (let run = 0; run < RUNS; run++) {
       const context = await launchChromiumProfile(t);
+      // A visitor's browser is already running, so its own start is not the page's time.
+      await context.pages()[0].evaluate(() => new Promise(requestAnimationFrame));
+      await sleep(BROWSER_START_MS);
       firsts.push(await visit(context, link, search));
       seconds.push(await visit(context, link, search));
       await context.close();

@@ -28,6 +28,8 @@ import { byId } from "./ui/dom.js";
 
 /** @type {{ install: (game: Game, services: Services) => unknown }[]} */
 const FEATURES = [connect, controls, sound, replays, lobby, debug];
+/** Storing the offline copy takes about a second, which the first move should not wait for. */
+const OFFLINE_COPY_AFTER_MS = 2000;
 
 document.body.dataset.started = "";
 startRecording();
@@ -50,6 +52,9 @@ async function start() {
     running = await loadGame({ options, onProgress: showDownload });
     installAll(running, seat);
     if (draws) await showWarming(running, services.failure);
+    if (!isWatching(services.query) && !services.query.has("embed")) {
+      setTimeout(() => void saveForOffline(), OFFLINE_COPY_AFTER_MS);
+    }
   } catch (error) {
     services.fail(running ? problems.panicFailure(error) : problems.loadFailure(error));
   } finally {
@@ -79,5 +84,4 @@ function installAll(game, seat) {
 
   for (const feature of FEATURES) feature.install(game, services);
   byId("game").focus();
-  if (!isWatching(services.query) && !services.query.has("embed")) void saveForOffline();
 }
