@@ -1,11 +1,9 @@
 // What the tests of connecting share, here and in tests/networks.
 
-import { spawn } from "node:child_process";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { createInterface } from "node:readline";
 
-import { MOONSPIRE, checksumsAgree, until } from "./support/index.js";
+import { checksumsAgree, startProgram, until } from "./support/index.js";
 
 /** An init script that sets `window.connections`, and `window.gatheringAtOffer` if the page offers. */
 export function noteConnections() {
@@ -65,19 +63,6 @@ export async function startSilentStun(t, address) {
 
 /** Runs `moonspire host` until the test ends. Gives its invite `link`, and `stop()`. */
 export async function startHost(t, server, args = []) {
-  const child = spawn(MOONSPIRE, ["host", "--server", server, ...args]);
-  let log = "";
-  child.stderr.on("data", (text) => (log += text));
-  const exited = once(child, "close");
-  const stop = async (signal = "SIGKILL") => {
-    child.kill(signal);
-    return (await exited)[0];
-  };
-  t.after(() => stop());
-  for await (const link of createInterface({ input: child.stdout })) {
-    child.stdout.resume();
-    return { link, stop, log: () => log };
-  }
-  await exited;
-  throw new Error(`moonspire host ended before it hosted: ${log}`);
+  const { url, stop, log } = await startProgram(t, ["host", "--server", server, ...args]);
+  return { link: url, stop, log };
 }

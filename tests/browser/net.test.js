@@ -7,7 +7,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { checksumsAgree, findProgram, openPlayer, startServer, until } from "./support/index.js";
+import { checksumsAgree, findChromium, openPlayer, startServer, until } from "./support/index.js";
 import { CHROMIUM_FLAGS } from "./support/browsers.js";
 import { hostOf, named } from "./support/fight.js";
 import puppeteer from "puppeteer-core";
@@ -16,7 +16,7 @@ const FREEZE_MS = 1000 * Number(process.env.FREEZE_SECONDS ?? 0);
 
 async function launchOrdinaryChromium(t) {
   const browser = await puppeteer.launch({
-    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findChromium(),
     args: [...CHROMIUM_FLAGS, "--no-sandbox"],
     ignoreDefaultArgs: [
       "--disable-background-timer-throttling",

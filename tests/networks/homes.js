@@ -1,6 +1,6 @@
 // Homes behind routers, each in a network namespace. The test's own namespace is their internet.
 
-import { findProgram, isolated, launchChromium, until } from "../browser/support/index.js";
+import { findChromium, isolated, launchChromium, until } from "../browser/support/index.js";
 
 import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
@@ -82,7 +82,7 @@ async function newRouter(t, kind, computer) {
 export async function newHome(t, kind) {
   const computer = await newNamespace(t);
   let router = await newRouter(t, kind, computer);
-  const chromium = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+  const chromium = findChromium();
   const executablePath = path.join(temporaryDirectory(t), "chromium");
   const script = `#!/bin/sh\nexec nsenter ${computer.enter.join(" ")} "${chromium}" "$@"\n`;
   writeFileSync(executablePath, script, { mode: 0o755 });

@@ -4,6 +4,7 @@
 
 pub mod balance;
 pub mod bench;
+mod memory;
 pub mod netbench;
 pub mod netsim;
 pub mod replay;

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use moonspire_replay::{Playback, Recording, Replay, link};
 use moonspire_sim::{Bot, BotKind, Command, Frame, Seat, Settings, State, TICKS_PER_SECOND};
 
+use crate::memory::resident_bytes;
+
 const MINUTE: u32 = 60 * TICKS_PER_SECOND;
 const PAGE: &str = "https://someone.example.org/moonspire/";
 const SEEKS: u32 = 200;
@@ -145,13 +147,4 @@ fn best_time(mut work: impl FnMut()) -> Duration {
         started.elapsed()
     };
     (0..RUNS).map(timed).min().unwrap_or_default()
-}
-
-/// Known on Linux only.
-fn resident_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

@@ -13,7 +13,7 @@ export const CHROMIUM_FLAGS = [
   "--use-angle=swiftshader",
 ];
 
-const findChromium = () => findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+export const findChromium = () => findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
 
 /** A Playwright browser until the test ends. Its added `kill()` lets no page say goodbye. */
 export async function launchChromium(t, { args = [], ...options } = {}) {

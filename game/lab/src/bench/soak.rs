@@ -7,6 +7,7 @@ use moonspire_peer::transport::Shaping;
 use moonspire_peer::{Confirmed, Net};
 use moonspire_sim::{BotKind, Command, MAX_FIGHTERS};
 
+use crate::memory::resident_bytes;
 use crate::room::Room;
 
 const MINUTES: u32 = 30;
@@ -66,19 +67,12 @@ pub fn report() -> String {
                 room.read::<Net>(host).term().number - 1,
                 room.read::<Confirmed>(host).match_number,
                 departed_desyncs + room.peers().into_iter().map(desyncs).sum::<u64>(),
-                resident_megabytes().map_or("unknown".into(), |size| format!("{size:.1} MB")),
+                resident_bytes().map_or("unknown".into(), |bytes| format!(
+                    "{:.1} MB",
+                    bytes as f64 / 1e6
+                )),
             );
         }
     }
     table
-}
-
-/// Known on Linux only.
-fn resident_megabytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))?;
-    let kibibytes: f64 = line.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes * 1024.0 / 1e6)
 }
