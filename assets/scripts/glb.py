@@ -27,7 +27,8 @@ def snapped(vector: Vec, steps: int) -> Row:
 
 def influences(weights: Weights) -> tuple[Row, Row]:
     shares = [(JOINT_NAMES.index(joint), round(weight * 255 + 1e-6)) for joint, weight in weights.items()]
-    shares = [share for share in shares if share[1] > 0]
+    # The strongest goes first, since the lowest quality follows no other.
+    shares = sorted((share for share in shares if share[1] > 0), key=lambda share: -share[1])
     joints, amounts = zip(*shares, *[(0, 0)] * (4 - len(shares)))
     return joints, (255 - sum(amounts[1:]), *amounts[1:])
 
@@ -68,8 +69,12 @@ class Document:
 
     def accessor(self, rows: Sequence[Row], code: str, target: int | None, **more: Any) -> int:
         data = b"".join(struct.pack(f"<{len(row)}{code}", *row) for row in rows)
-        view = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)}
-        self.binary += data + bytes(-len(data) % 4)
+        # Rigid parts repeat the same joints and weights, which are stored once.
+        offset = self.binary.find(data) if code == "B" else -1
+        if offset < 0 or offset % 4:
+            offset = len(self.binary)
+            self.binary += data + bytes(-len(data) % 4)
+        view = {"buffer": 0, "byteOffset": offset, "byteLength": len(data)}
         entry = {
             "bufferView": self.add("bufferViews", view | ({"target": target} if target else {})),
             "componentType": COMPONENT_TYPES[code],

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from body import body
+from coarse import coarse
 from crests import crests
 from glb import encode
 from helmet import head
@@ -18,10 +19,12 @@ ICON_YAW_DEGREES = {"Fin": 50, "Plume": 50}
 
 def files() -> dict[str, bytes]:
     icons = [icon(head() + crest, ICON_YAW_DEGREES.get(name, 0)) for name, crest in crests().items()]
+    everything = {"Body": body(), **crests(), "Sword": sword()}
     return {
         "fighter.glb": encode({"Body": body()}, skinned=True),
         "crests.glb": encode(crests(), skinned=True),
         "sword.glb": encode({"Sword": sword()}, skinned=False),
+        "coarse.glb": encode({name: coarse(parts) for name, parts in everything.items()}, skinned=True),
         "crest-icons.txt": "".join(f"{path}\n" for path in icons).encode(),
     }
 

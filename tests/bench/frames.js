@@ -2,11 +2,10 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { benchmark, launchChromium, median, ms, openPlayer, printTable } from "./support.js";
-import { quantile, startServer, until } from "./support.js";
+import { HD, benchmark, launchChromium, median, ms, openDrawing, printTable } from "./support.js";
+import { quantile, startServer } from "./support.js";
 
 const MEASURE_MS = 12_000;
-const HD = { width: 1280, height: 720 };
 /** The main thread's work does not depend on the pixels, and few pixels give many frames. */
 const TINY = { width: 320, height: 180 };
 /** What is left at this size is the cost of geometry and draw calls. */
@@ -28,9 +27,7 @@ function record() {
 }
 
 async function measure(browser, server, { query, viewport, bots }) {
-  const switches = { render: null, name: "Ash", ...query };
-  const player = await openPlayer(browser, server.url, switches, { context: { viewport } });
-  await until("shaders are warm", async () => (await player.call("render.status")).state === "ready");
+  const player = await openDrawing(browser, server, query, viewport);
   await sleep(2000);
   await player.page.evaluate(record);
   for (let bot = 0; bot < bots; bot++) await player.call("lobby.add_bot", "medium");

@@ -1,5 +1,7 @@
 // What the benchmarks share. They borrow the browser tests' servers, browsers and namespace.
 
+import { openPlayer, until } from "../browser/support/index.js";
+
 export * from "../browser/support/index.js";
 export { hostOf } from "../browser/support/fight.js";
 
@@ -11,6 +13,19 @@ export async function benchmark(measure) {
   } finally {
     for (const ending of endings.reverse()) await ending();
   }
+}
+
+export const HD = { width: 1280, height: 720 };
+
+/** Opens a page that draws, and waits until all its shaders are made. */
+export async function openDrawing(browser, server, query, viewport) {
+  const switches = { render: null, name: "Ash", ...query };
+  const player = await openPlayer(browser, server.url, switches, { context: { viewport } });
+  await until("shaders are warm", async () => {
+    const { state, progress } = await player.call("render.status");
+    return state === "ready" && progress === 1;
+  });
+  return player;
 }
 
 export function printTable(heads, rows) {

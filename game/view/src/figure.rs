@@ -43,8 +43,6 @@ pub const MAX_JOINTS: usize = 32;
 /// Everything that the renderer needs to draw the fighters and their swords.
 #[derive(Resource)]
 pub struct Figures {
-    /// Loaded when the plugin is added, and never changed.
-    pub meshes: Meshes,
     /// The fighters to draw on this frame.
     pub fighters: Vec<Figure>,
     /// Model to world, for each sword that flies or lies on the floor.
@@ -54,12 +52,10 @@ pub struct Figures {
 
 impl Default for Figures {
     fn default() -> Self {
-        let (meshes, skeleton) = load::built_in();
         Self {
-            meshes,
             fighters: Vec::new(),
             loose_swords: Vec::new(),
-            animator: Animator::new(skeleton),
+            animator: Animator::new(load::skeleton()),
         }
     }
 }

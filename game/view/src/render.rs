@@ -10,6 +10,7 @@ mod chance;
 mod environment;
 #[cfg(target_arch = "wasm32")]
 mod gpu;
+mod material;
 mod picture;
 mod quality;
 mod rim;

@@ -71,6 +71,13 @@ impl View {
         })
     }
 
+    /// False only for a ball that is wholly to one side of the screen, or behind the eye.
+    pub fn may_show(&self, centre: Vec3, radius: f32) -> bool {
+        let relative = self.relative(centre);
+        let half_width = (self.fov_y_radians / 2.0).tan() * self.aspect();
+        relative.x.abs() - relative.z * half_width < radius * half_width.hypot(1.0)
+    }
+
     /// How many CSS pixels a metre covers at a point's depth.
     pub fn pixels_per_metre(&self, point: Vec3) -> f32 {
         self.focal_px() / self.relative(point).z.max(NEAREST_M)

@@ -2,9 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use moonspire_sim::glam::Vec3;
+use serde::Serialize;
 
 /// In drawing order. Each is one fragment function of sprite.wgsl.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Shape {
     Mist,
     Shadow,

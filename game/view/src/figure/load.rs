@@ -12,6 +12,7 @@ use super::skeleton::{JOINT_NAMES, Skeleton};
 const FIGHTER: &[u8] = include_bytes!("../../../../assets/fighter.glb");
 const CRESTS: &[u8] = include_bytes!("../../../../assets/crests.glb");
 const SWORD: &[u8] = include_bytes!("../../../../assets/sword.glb");
+const COARSE: &[u8] = include_bytes!("../../../../assets/coarse.glb");
 
 #[derive(Debug, thiserror::Error)]
 enum ModelError {
@@ -25,23 +26,45 @@ enum ModelError {
     TooLarge(&'static str),
 }
 
-/// The models that ship. Only a broken build can make this panic, and every test of a pose calls it.
-pub(super) fn built_in() -> (Meshes, Skeleton) {
-    read(FIGHTER, CRESTS, SWORD).unwrap_or_else(|error| panic!("assets/: {error}"))
+impl Meshes {
+    pub fn full() -> Self {
+        let mut meshes = shipped(read_meshes([FIGHTER, CRESTS, SWORD]));
+        let rest = [&mut meshes.body, &mut meshes.sword];
+        meshes.crests.iter_mut().chain(rest).for_each(weld_outline);
+        meshes
+    }
+
+    /// In fewer triangles, with one joint to a vertex and no outline.
+    pub fn coarse() -> Self {
+        shipped(read_meshes([COARSE; 3]))
+    }
 }
 
-fn read(fighter: &[u8], crests: &[u8], sword: &[u8]) -> Result<(Meshes, Skeleton), ModelError> {
-    let (fighter, crests) = (Gltf::from_slice(fighter)?, Gltf::from_slice(crests)?);
+pub(super) fn skeleton() -> Skeleton {
+    shipped(parse(FIGHTER).and_then(|file| read_skeleton(&file)))
+}
+
+/// Only a broken build can make this panic, and the tests read every model.
+fn shipped<T>(read: Result<T, ModelError>) -> T {
+    read.unwrap_or_else(|error| panic!("assets/: {error}"))
+}
+
+fn parse(file: &[u8]) -> Result<Gltf, ModelError> {
+    Ok(Gltf::from_slice(file)?)
+}
+
+fn read_meshes([fighter, crests, sword]: [&[u8]; 3]) -> Result<Meshes, ModelError> {
+    let crests = parse(crests)?;
     let mut meshes = Meshes {
-        body: read_mesh(&fighter, "Body")?,
+        body: read_mesh(&parse(fighter)?, "Body")?,
         crests: Default::default(),
-        sword: read_mesh(&Gltf::from_slice(sword)?, "Sword")?,
+        sword: read_mesh(&parse(sword)?, "Sword")?,
     };
     for (mesh, look) in meshes.crests.iter_mut().zip(LOOKS) {
         *mesh = read_mesh(&crests, look.crest_name)?;
     }
     read_skeleton(&crests)?;
-    Ok((meshes, read_skeleton(&fighter)?))
+    Ok(meshes)
 }
 
 fn read_skeleton(file: &Gltf) -> Result<Skeleton, ModelError> {
@@ -90,7 +113,6 @@ fn read_mesh(file: &Gltf, name: &'static str) -> Result<Mesh, ModelError> {
             });
         }
     }
-    weld_outline(&mut mesh);
     Ok(mesh)
 }
 
@@ -141,12 +163,34 @@ mod tests {
 
     #[test]
     fn the_models_total_under_300_kilobytes() {
-        assert!(FIGHTER.len() + CRESTS.len() + SWORD.len() < 300_000);
+        assert!(FIGHTER.len() + CRESTS.len() + SWORD.len() + COARSE.len() < 300_000);
+    }
+
+    #[test]
+    fn the_coarse_models_fill_the_same_space_with_under_half_the_triangles() {
+        let all = |meshes: Meshes| [meshes.body, meshes.sword].into_iter().chain(meshes.crests);
+        let corners = |mesh: &Mesh| {
+            let points = || mesh.vertices.iter().map(|it| Vec3::from(it.position));
+            [Vec3::min, Vec3::max].map(|pick| points().reduce(pick).unwrap())
+        };
+        let (mut kept, mut whole) = (0, 0);
+        for (coarse, full) in all(Meshes::coarse()).zip(all(Meshes::full())) {
+            for (near, exact) in corners(&coarse).into_iter().zip(corners(&full)) {
+                assert!(near.abs_diff_eq(exact, 0.07), "{near} for {exact}");
+            }
+            assert!(coarse.vertices.iter().all(|it| it.weights[0] == 1.0));
+            (kept, whole) = (kept + coarse.indices.len(), whole + full.indices.len());
+        }
+        assert!(kept * 2 < whole, "{kept} of {whole}");
     }
 
     #[test]
     fn a_wrong_or_damaged_model_is_refused_with_the_cause() {
-        let error = |fighter| read(fighter, CRESTS, SWORD).unwrap_err().to_string();
+        let error = |fighter| {
+            read_meshes([fighter, CRESTS, SWORD])
+                .unwrap_err()
+                .to_string()
+        };
         assert_eq!(error(SWORD), "a model has no Body");
         assert!(error(&FIGHTER[..1000]).starts_with("a model is not valid glTF"));
     }

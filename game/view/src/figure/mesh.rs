@@ -21,7 +21,7 @@ pub struct Vertex {
     pub paint: [f32; 4],
     /// Indices into `Figure::joints`. All zero on the sword.
     pub joints: [u8; 4],
-    /// The joints' weights, which sum to 1.
+    /// The joints' weights, which sum to 1. The strongest is first.
     pub weights: [f32; 4],
 }
 

@@ -16,7 +16,8 @@ use super::scripts::{self, FOE, HERO, Script};
 use super::skeleton::{CHEST, HEAD, HIPS, SIDES, Skeleton};
 
 const WIND: Vec3 = vec3(5.0, 0.0, 2.0);
-static MODELS: LazyLock<(Meshes, Skeleton)> = LazyLock::new(super::load::built_in);
+static MODELS: LazyLock<(Meshes, Skeleton)> =
+    LazyLock::new(|| (Meshes::full(), super::load::skeleton()));
 
 impl Script {
     /// Lets bots play both sides, for as long as the hero has a fighter.

@@ -21,11 +21,11 @@ impl Overlay {
     }
 
     pub fn rounded_rect(&mut self, area: Area, radius: f32, colour: Colour) {
-        self.convex(&rounded_outline(area, radius), colour);
+        self.convex(&self.rounded_outline(area, radius), colour);
     }
 
     pub fn rounded_border(&mut self, area: Area, radius: f32, width: f32, colour: Colour) {
-        self.stroke(&rounded_outline(area, radius), true, width, colour);
+        self.stroke(&self.rounded_outline(area, radius), true, width, colour);
     }
 
     /// The ground that every HUD panel shares.
@@ -35,17 +35,19 @@ impl Overlay {
     }
 
     pub fn circle(&mut self, centre: Vec2, radius: f32, colour: Colour) {
-        self.convex(&circle_outline(centre, radius), colour);
+        self.convex(&self.circle_outline(centre, radius), colour);
     }
 
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Colour) {
-        self.stroke(&circle_outline(centre, radius), true, width, colour);
+        self.stroke(&self.circle_outline(centre, radius), true, width, colour);
     }
 
     /// Part of a ring, clockwise from twelve o'clock.
     pub fn dial(&mut self, centre: Vec2, radius: f32, fraction: f32, width: f32, colour: Colour) {
         if fraction > 0.002 {
-            let points: Vec<_> = arc(centre, radius, -FRAC_PI_2, TAU * fraction.min(1.0)).collect();
+            let points: Vec<_> = self
+                .arc(centre, radius, -FRAC_PI_2, TAU * fraction.min(1.0))
+                .collect();
             self.stroke(&points, false, width, colour);
         }
     }
@@ -93,10 +95,48 @@ impl Overlay {
             .collect();
         for index in 0..sections.len().saturating_sub(usize::from(!closed)) {
             let (here, next) = (sections[index], sections[(index + 1) % sections.len()]);
-            for band in 0..3 {
+            for band in (0..3).filter(|band| *band != 1 || core > 0.0) {
                 self.quad([here[band], here[band + 1], next[band + 1], next[band]]);
             }
         }
+    }
+
+    fn arc(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        start: f32,
+        sweep: f32,
+    ) -> impl Iterator<Item = Vec2> + use<> {
+        // Enough segments to stay within about a quarter of a drawn pixel of the true curve.
+        let segments = (sweep * (radius.max(0.0) * self.pixel_ratio).sqrt() * 0.7)
+            .ceil()
+            .clamp(1.0, 96.0) as u32;
+        (0..=segments).map(move |step| {
+            centre + Vec2::from_angle(start + sweep * step as f32 / segments as f32) * radius
+        })
+    }
+
+    fn circle_outline(&self, centre: Vec2, radius: f32) -> Vec<Vec2> {
+        self.arc(centre, radius, 0.0, TAU).skip(1).collect()
+    }
+
+    fn rounded_outline(&self, area: Area, radius: f32) -> Vec<Vec2> {
+        // Just short of a half, so that the corners' ends never coincide.
+        let radius = radius.min(area.size().min_element() * 0.499).max(0.01);
+        let inner = area.grown(-radius);
+        [
+            inner.max,
+            Vec2::new(inner.min.x, inner.max.y),
+            inner.min,
+            Vec2::new(inner.max.x, inner.min.y),
+        ]
+        .into_iter()
+        .zip(0u8..)
+        .flat_map(|(centre, quarter)| {
+            self.arc(centre, radius, f32::from(quarter) * FRAC_PI_2, FRAC_PI_2)
+        })
+        .collect()
     }
 
     fn solid(&self, position: Vec2, colour: Colour) -> Vertex {
@@ -120,34 +160,4 @@ fn outward(points: &[Vec2], index: usize, closed: bool) -> Vec2 {
     let leaving = (points[after] - points[index]).normalize_or(arriving);
     let along = (arriving + leaving).normalize_or(leaving);
     -along.perp() / along.dot(leaving).max(0.4)
-}
-
-fn arc(centre: Vec2, radius: f32, start: f32, sweep: f32) -> impl Iterator<Item = Vec2> {
-    // Enough segments to stay within about a tenth of a pixel of the true curve.
-    let segments = (sweep * radius.max(0.0).sqrt() * 1.1)
-        .ceil()
-        .clamp(1.0, 96.0) as u32;
-    (0..=segments).map(move |step| {
-        centre + Vec2::from_angle(start + sweep * step as f32 / segments as f32) * radius
-    })
-}
-
-fn circle_outline(centre: Vec2, radius: f32) -> Vec<Vec2> {
-    arc(centre, radius, 0.0, TAU).skip(1).collect()
-}
-
-fn rounded_outline(area: Area, radius: f32) -> Vec<Vec2> {
-    // Just short of a half, so that the corners' ends never coincide.
-    let radius = radius.min(area.size().min_element() * 0.499).max(0.01);
-    let inner = area.grown(-radius);
-    [
-        inner.max,
-        Vec2::new(inner.min.x, inner.max.y),
-        inner.min,
-        Vec2::new(inner.max.x, inner.min.y),
-    ]
-    .into_iter()
-    .zip(0u8..)
-    .flat_map(|(centre, quarter)| arc(centre, radius, f32::from(quarter) * FRAC_PI_2, FRAC_PI_2))
-    .collect()
 }

@@ -4,9 +4,9 @@
 //! a fixed cast, and a fixed list of draws is smaller to download and cheaper to run.
 
 mod buffers;
-mod materials;
 mod passes;
 mod pipelines;
+mod recipes;
 mod renderer;
 mod textures;
 
@@ -38,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
             if canvas.draws_in_software() {
                 let mut governor = app.world_mut().resource_mut::<Governor>();
                 if governor.automatic {
-                    governor.quality = Quality::Low;
+                    governor.quality = Quality::Lowest;
                 }
             }
             app.insert_non_send(canvas)
@@ -130,7 +130,7 @@ fn extract(render_world: &mut World) {
         }
         if !render_world.contains_resource::<Renderer>() {
             let bare = main.resource::<Options>().switch("scene") == Some("bare");
-            match Renderer::new(canvas.element.clone(), main, bare) {
+            match Renderer::new(canvas.element.clone(), bare) {
                 Ok(renderer) => render_world.insert_resource(renderer),
                 Err(cause) => return fail(main, cause),
             }

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use moonspire_sim::glam::{Mat4, Vec3, Vec4};
 use moonspire_sim::{Arena, BLADE_LENGTH, MAX_FIGHTERS, POT_COUNT, POT_RADIUS};
 
+use super::quality::Detail;
 use super::rim::Rim;
 use super::scenery::beacon;
 use super::sight::Sight;
@@ -25,8 +26,12 @@ use crate::scene::Stage;
 /// uniform block that every WebGL2 device has.
 pub const JOINT_ROWS: usize = 3 * (MAX_FIGHTERS * (MAX_JOINTS + 2) + POT_COUNT);
 const _: () = assert!(JOINT_ROWS * 16 <= 16 * 1024);
+/// From the middle of a fighter, or the hilt of a sword, to its farthest point.
+const ACTOR_REACH_M: f32 = 1.8;
+const CLOSE_UP_M: f32 = 9.0;
+const MOST_CLOSE_UPS: usize = 2;
 
-/// One fighter, sword or pot. Mirrors the end of `Vertex` in figure.wgsl.
+/// One fighter, sword or pot. Mirrors the end of `ActorVertex` in common.wgsl.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Actor {
@@ -43,8 +48,10 @@ pub struct Picture {
     pub sight: Sight,
     /// The fighters, then the swords, then the pots.
     pub actors: Vec<Actor>,
-    /// The seat of each fighter.
+    /// The seat of each fighter, the nearest first.
     pub seats: Vec<usize>,
+    /// How many of them are so near that a coarse model would show.
+    pub close_ups: u32,
     pub swords: Range<u32>,
     pub pots: Range<u32>,
     pub joint_rows: Vec<[f32; 4]>,
@@ -86,10 +93,13 @@ fn compose(
     picture.sight = Sight::new(&view, &picture.rim);
 
     let pots = pots(&stage);
-    picture.cast(&figures, &pots, night.torch_reach_m);
+    let is_fine = status.quality.detail() == Detail::Fine;
+    // At the finest detail, what is off the screen may cast a shadow onto it.
+    let shows = |centre| is_fine || view.may_show(centre, ACTOR_REACH_M);
+    picture.cast(&figures, &pots, night.torch_reach_m, view.eye, shows);
     picture.sprites.clear();
     effects.paint(&mut picture.sprites);
-    picture.dress(&figures, &pots, &night, status.quality.is_fine());
+    picture.dress(&figures, &pots, &night, is_fine);
 
     picture.trails.clear();
     for figure in &figures.fighters {
@@ -133,11 +143,27 @@ impl Picture {
         }
     }
 
-    fn cast(&mut self, figures: &Figures, pots: &[Mat4], torch_reach: f32) {
+    fn cast(
+        &mut self,
+        figures: &Figures,
+        pots: &[Mat4],
+        torch_reach: f32,
+        eye: Vec3,
+        shows: impl Fn(Vec3) -> bool,
+    ) {
         self.actors.clear();
         self.joint_rows.clear();
         self.seats.clear();
-        for figure in &figures.fighters {
+        let metres = |figure: &Figure| figure.centre.distance(eye);
+        let mut fighters: Vec<_> = figures
+            .fighters
+            .iter()
+            .filter(|it| shows(it.centre))
+            .collect();
+        fighters.sort_unstable_by(|one, other| metres(one).total_cmp(&metres(other)));
+        let nearest = fighters.iter().take(MOST_CLOSE_UPS);
+        self.close_ups = nearest.filter(|it| metres(it) < CLOSE_UP_M).count() as u32;
+        for figure in fighters {
             self.seats.push(figure.seat);
             self.add_actor(Some(figure), figure.centre, &figure.joints, torch_reach);
         }
@@ -146,11 +172,12 @@ impl Picture {
             .iter()
             .filter_map(|figure| Some((Some(figure), figure.sword?)));
         let loose = figures.loose_swords.iter().map(|sword| (None, *sword));
-        for (owner, sword) in held.chain(loose) {
+        let is_shown = |model: &Mat4| shows(model.w_axis.truncate());
+        for (owner, sword) in held.chain(loose).filter(|(_, sword)| is_shown(sword)) {
             self.add_actor(owner, sword.w_axis.truncate(), &[sword], torch_reach);
         }
         self.swords = self.seats.len() as u32..self.actors.len() as u32;
-        for pot in pots {
+        for pot in pots.iter().filter(|pot| is_shown(pot)) {
             self.add_actor(None, pot.w_axis.truncate(), &[*pot], torch_reach);
         }
         self.pots = self.swords.end..self.actors.len() as u32;

@@ -5,7 +5,6 @@ use moonspire_sim::glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::status::{Readiness, Status};
-use crate::camera::View;
 use crate::shell::{OnCall, Options};
 
 /// A typical frame that takes longer than this lowers the quality.
@@ -30,12 +29,29 @@ pub enum Quality {
     High,
 }
 
+/// Each has its own shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Coarse models, lit at their vertices, with no textures on them and no shadow map.
+    Flat,
+    Plain,
+    /// Edges are multisampled, fighters cast shadows and materials show all that they have.
+    Fine,
+}
+
+impl Detail {
+    pub const ALL: [Self; 3] = [Self::Flat, Self::Plain, Self::Fine];
+}
+
 impl Quality {
     const ALL: [Self; 4] = [Self::Lowest, Self::Low, Self::Medium, Self::High];
 
-    /// Whether edges are multisampled, fighters cast shadows and materials show all their detail.
-    pub fn is_fine(self) -> bool {
-        self >= Self::Medium
+    pub fn detail(self) -> Detail {
+        match self {
+            Self::Lowest => Detail::Flat,
+            Self::Low => Detail::Plain,
+            Self::Medium | Self::High => Detail::Fine,
+        }
     }
 
     /// The pixels to draw for a canvas of `css` size, on a device with a limit of `most_side`.
@@ -61,8 +77,6 @@ impl Quality {
 pub struct Governor {
     pub quality: Quality,
     pub automatic: bool,
-    /// The least that it will choose.
-    floor: Quality,
     frames_ms: Vec<f32>,
     slow_ms: f32,
     smooth_windows: u32,
@@ -77,13 +91,22 @@ impl Governor {
         Self {
             quality: choice.unwrap_or_default(),
             automatic: choice.is_none(),
-            floor: Quality::Lowest,
             frames_ms: Vec::new(),
             slow_ms: SLOW_MS,
             smooth_windows: 0,
             patience: FIRST_PATIENCE,
             just_raised: false,
             descent: None,
+        }
+    }
+
+    /// The quality whose pixels to draw `quality` with. Unless it was asked for, the lowest gets more
+    /// than its own on a large screen, where they would blur the text.
+    pub fn pixels_for(&self, quality: Quality, css: Vec2) -> Quality {
+        let across = quality.resolution(css, 1.0, 0).x as f32;
+        match self.automatic && across < css.x * LEGIBLE_RATIO {
+            true => quality.max(Quality::Low),
+            false => quality,
         }
     }
 
@@ -111,7 +134,7 @@ impl Governor {
     fn on_slow_window(&mut self, typical_ms: f32) {
         self.smooth_windows = 0;
         let (began_at, began_ms) = *self.descent.get_or_insert((self.quality, typical_ms));
-        if self.quality > self.floor {
+        if self.quality > Quality::Lowest {
             self.quality = Quality::ALL[self.quality as usize - 1];
         } else if began_at > self.quality && typical_ms > began_ms * 0.9 && typical_ms < 36.0 {
             // Drawing less gained nothing: the display is held at 30 a second to save power.
@@ -158,18 +181,10 @@ pub(super) fn plugin(app: &mut App) {
 fn govern(
     mut governor: ResMut<Governor>,
     status: Res<Status>,
-    view: Res<View>,
     time: Res<bevy::time::Time<bevy::time::Real>>,
 ) {
     let settled = status.health.state == Readiness::Ready && status.quality == governor.quality;
     if governor.automatic && settled {
-        let across = Quality::Lowest.resolution(view.size, 1.0, 0).x as f32;
-        let is_legible = across >= view.size.x * LEGIBLE_RATIO;
-        governor.floor = if is_legible {
-            Quality::Lowest
-        } else {
-            Quality::Low
-        };
         governor.on_frame(time.delta_secs() * 1000.0);
     }
 }
@@ -222,6 +237,15 @@ mod tests {
         let mut governor = Governor::new(None);
         governor.on_frame(60_000.0);
         assert_eq!(run(&mut governor, 5.0, [16.7; 4]), 0);
+    }
+
+    #[test]
+    fn text_is_blurred_only_for_a_player_who_asks_for_the_lowest_quality() {
+        let (phone, laptop) = (Vec2::new(390.0, 844.0), Vec2::new(1440.0, 900.0));
+        let pixels = |choice, css| Governor::new(choice).pixels_for(Quality::Lowest, css);
+        assert_eq!(pixels(None, phone), Quality::Lowest);
+        assert_eq!(pixels(None, laptop), Quality::Low);
+        assert_eq!(pixels(Some(Quality::Lowest), laptop), Quality::Lowest);
     }
 
     #[test]

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use moonspire_sim::Arena;
 
+use super::Chance;
 use floor::Ring;
 pub(super) use horizon::beacon;
 use mesh::Builder;
@@ -38,14 +39,19 @@ pub(super) struct Parts {
     pub shaft: Range<u32>,
     pub pit: Range<u32>,
     pub land: Range<u32>,
+    /// About the tower's foot.
+    pub rocks: Range<u32>,
     pub sea: Range<u32>,
-    pub clouds: Range<u32>,
+    pub coarse_sea: Range<u32>,
+    /// From far to near.
+    pub clouds: [Range<u32>; textures::CLOUD_BANDS],
     pub bare: Range<u32>,
 }
 
 impl Scenery {
     pub fn build() -> Self {
         let mut mesh = Builder::default();
+        let mut chance = Chance::new(5);
         let parts = Parts {
             rings: floor::rings(&mut mesh),
             pillars: std::array::from_fn(|index| mesh.part(|mesh| pillars::stonework(mesh, index))),
@@ -53,9 +59,11 @@ impl Scenery {
             cloth: mesh.part(pillars::cloth),
             shaft: mesh.part(shaft::outside),
             pit: mesh.part(shaft::pit),
-            land: mesh.part(horizon::land),
-            sea: mesh.part(horizon::sea),
-            clouds: mesh.part(horizon::clouds),
+            rocks: mesh.part(|mesh| horizon::rocks(mesh, &mut chance)),
+            land: mesh.part(|mesh| horizon::land(mesh, &mut chance)),
+            sea: mesh.part(|mesh| horizon::sea(mesh, 48, 26)),
+            coarse_sea: mesh.part(|mesh| horizon::sea(mesh, 24, 9)),
+            clouds: std::array::from_fn(|band| mesh.part(|mesh| horizon::clouds(mesh, band))),
             bare: mesh.part(bare::scene),
         };
         Self {

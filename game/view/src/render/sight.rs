@@ -44,10 +44,8 @@ impl Sight {
 
         Self {
             pillars: std::array::from_fn(|index| {
-                let offset = Arena::pillar(index) + Vec3::Y * 4.0 - view.eye;
-                let outside = offset.dot(right).abs() - offset.dot(forward) * half_width;
-                rim.shows_pillars()
-                    && (is_shaking || outside < PILLAR_REACH * half_width.hypot(1.0))
+                let middle = Arena::pillar(index) + Vec3::Y * 4.0;
+                rim.shows_pillars() && (is_shaking || view.may_show(middle, PILLAR_REACH))
             }),
             shaft: is_shaking
                 || view.eye.y < 0.0

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
+use super::material::Material;
 use super::quality::{Governor, Quality};
 use crate::shell::{OnCall, Outbox};
 
@@ -26,6 +27,12 @@ pub struct Health {
     pub error: Option<String>,
 }
 
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct DrawCall {
+    pub material: Material,
+    pub triangles: u32,
+}
+
 /// The renderer's account of its last frame.
 #[derive(Resource, Clone, Debug, Default, Serialize)]
 pub struct Status {
@@ -33,8 +40,8 @@ pub struct Status {
     pub health: Health,
     pub width: u32,
     pub height: u32,
-    pub draw_calls: u32,
-    pub triangles: u32,
+    #[serde(skip)]
+    pub draws: Vec<DrawCall>,
     /// How many have been compiled on this context.
     pub pipelines: usize,
     /// What was drawn, which lags behind what is wanted while its shaders are compiled.
@@ -45,16 +52,21 @@ pub struct Status {
 struct Answer {
     #[serde(flatten)]
     status: Status,
+    draw_calls: usize,
     automatic: bool,
 }
 
 pub(super) fn plugin(app: &mut App) {
     let answer = |_: In<()>, status: Res<Status>, governor: Res<Governor>| Answer {
         status: status.clone(),
+        draw_calls: status.draws.len(),
         automatic: governor.automatic,
     };
     app.init_resource::<Status>()
         .on_call("render.status", answer)
+        .on_call("render.draws", |_: In<()>, status: Res<Status>| {
+            status.draws.clone()
+        })
         .add_systems(Last, announce);
 }
 

@@ -49,7 +49,8 @@ pub struct Buffers {
     pub scenery: Indexed,
     pub parts: Parts,
     pub actors: Indexed,
-    pub models: Models,
+    pub full: Models,
+    pub coarse: Models,
     pub uniforms: wgpu::Buffer,
     pub joints: wgpu::Buffer,
     pub stream: wgpu::Buffer,
@@ -58,7 +59,7 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub fn new(device: &wgpu::Device, meshes: &Meshes) -> Self {
+    pub fn new(device: &wgpu::Device) -> Self {
         let indexed = |vertices: &[u8], indices: &[u32]| {
             let filled = |contents, usage| {
                 device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
@@ -93,17 +94,19 @@ impl Buffers {
             );
             first..indices.len() as u32
         };
-        let models = Models {
-            body: append(&meshes.body),
-            crests: meshes.crests.each_ref().map(&mut append),
-            sword: append(&meshes.sword),
-            pot: append(&scenery::pot()),
-        };
+        let [full, coarse] =
+            [(Meshes::full(), 14), (Meshes::coarse(), 6)].map(|(meshes, sides)| Models {
+                body: append(&meshes.body),
+                crests: meshes.crests.each_ref().map(&mut append),
+                sword: append(&meshes.sword),
+                pot: append(&scenery::pot(sides)),
+            });
         Self {
             scenery: indexed(cast_slice(&scenery.vertices), &scenery.indices),
             parts: scenery.parts,
             actors: indexed(cast_slice(&vertices), &indices),
-            models,
+            full,
+            coarse,
             uniforms: writable(size_of::<Uniforms>(), BufferUsages::UNIFORM),
             joints: writable(JOINT_ROWS * 16, BufferUsages::UNIFORM),
             stream: writable(STREAM_BYTES, BufferUsages::VERTEX),

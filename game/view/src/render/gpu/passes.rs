@@ -5,13 +5,18 @@ use std::ops::Range;
 use moonspire_sim::glam::UVec2;
 
 use super::buffers::{Buffers, Run};
-use super::materials::{Geometry, Material, Surface};
 use super::pipelines::Pipelines;
+use super::recipes::Geometry;
 use crate::effects::Shape;
+use crate::render::material::Material;
 use crate::render::picture::Picture;
-use crate::render::quality::Quality;
+use crate::render::quality::Detail;
+use crate::render::scenery::Parts;
+use crate::render::status::DrawCall;
 
 const STARS: u32 = 2400;
+/// The flagstones within this bear the compass star.
+const INLAY_RADIUS: f32 = 6.0;
 
 /// One draw call.
 pub struct Draw {
@@ -38,14 +43,13 @@ impl DrawList {
         self.beyond_floor = 1.0;
     }
 
-    pub fn calls(&self) -> u32 {
-        (self.shadows.len() + self.picture.len()) as u32
-    }
-
-    pub fn triangles(&self) -> u32 {
-        let each =
-            |draw: &Draw| (draw.elements.len() as u32).div_ceil(3) * draw.instances.len() as u32;
-        self.shadows.iter().chain(&self.picture).map(each).sum()
+    /// In the order in which they are made.
+    pub fn calls(&self) -> Vec<DrawCall> {
+        let call = |draw: &Draw| DrawCall {
+            material: draw.material,
+            triangles: (draw.elements.len().div_ceil(3) * draw.instances.len()) as u32,
+        };
+        self.shadows.iter().chain(&self.picture).map(call).collect()
     }
 
     /// Draws next to nothing with a material. Many drivers finish compiling only at the first draw.
@@ -67,53 +71,19 @@ impl DrawList {
         };
         self.once(Material::PillarShadow, first.start..end);
         if with_actors {
-            self.actors(Material::FigureShadow, buffers, picture);
+            self.actors(Material::FigureShadow, buffers, picture, Detail::Fine);
         }
     }
 
     /// Solids go from near to far, so that few pixels are shaded twice; then veils from far to near.
-    pub fn world(&mut self, buffers: &Buffers, picture: &Picture, quality: Quality) {
-        let (parts, runs, rim, sight) =
-            (&buffers.parts, &buffers.runs, &picture.rim, &picture.sight);
-        self.beyond_floor = sight.beyond_floor;
-        self.actors(Material::Figure, buffers, picture);
-        if quality > Quality::Lowest {
-            self.actors(Material::Outline, buffers, picture);
+    pub fn world(&mut self, buffers: &Buffers, picture: &Picture, detail: Detail) {
+        self.actors(Material::Figure, buffers, picture, detail);
+        if detail != Detail::Flat {
+            self.actors(Material::Outline, buffers, picture, detail);
         }
-        if rim.shows_pillars() {
-            self.once(Material::Cloth, parts.cloth.clone());
-            if quality > Quality::Lowest {
-                self.once(Material::Cloth, parts.grass.clone());
-            }
-        }
-        let pillars: Vec<_> = sight.pillars.into_iter().zip(&parts.pillars).collect();
-        for row in pillars
-            .split(|(is_seen, _)| !is_seen)
-            .filter(|row| !row.is_empty())
-        {
-            self.once(Material::Pillar, row[0].1.start..row[row.len() - 1].1.end);
-        }
-        self.once(Material::Floor, parts.flagstones(rim.floor()));
-        if rim.pit_radius > 0.0 {
-            self.once(
-                Material::Masonry,
-                parts.blocks(rim.pit_radius..rim.pit_radius + 1.0),
-            );
-            self.once(Material::Masonry, parts.pit.clone());
-        }
-        if sight.shaft {
-            self.once(Material::Masonry, parts.blocks(rim.edge()));
-            self.once(Material::Masonry, parts.shaft.clone());
-        }
-        self.once(Material::Land, parts.land.clone());
-        self.once(Material::Sea, parts.sea.clone());
-        self.once(Material::Dome, 0..4);
-        self.once(
-            Material::Star,
-            0..6 * if quality.is_fine() { STARS } else { STARS / 3 },
-        );
-        self.once(Material::Moon, 0..4);
-        self.once(Material::Cloud, parts.clouds.clone());
+        self.tower(&buffers.parts, picture, detail);
+        self.horizon(&buffers.parts, picture, detail);
+        let runs = &buffers.runs;
         for (shape, run) in Shape::ALL.into_iter().zip(runs.sprites) {
             if shape == Shape::Glow {
                 self.streamed(Material::Trail, runs.trails);
@@ -124,29 +94,85 @@ impl DrawList {
         self.streamed(Material::Overlay, runs.overlay);
     }
 
-    fn actors(&mut self, material: Material, buffers: &Buffers, picture: &Picture) {
-        let (models, offset) = (&buffers.models, buffers.runs.actors.offset);
-        self.add(
-            material,
-            models.body.clone(),
-            0..picture.seats.len() as u32,
-            offset,
-        );
-        for (index, seat) in (0..).zip(&picture.seats) {
-            self.add(
-                material,
-                models.crests[*seat].clone(),
-                index..index + 1,
-                offset,
-            );
+    fn tower(&mut self, parts: &Parts, Picture { rim, sight, .. }: &Picture, detail: Detail) {
+        let is_flat = detail == Detail::Flat;
+        if rim.shows_pillars() {
+            self.once(Material::Cloth, parts.cloth.clone());
+            if !is_flat {
+                self.once(Material::Cloth, parts.grass.clone());
+            }
         }
-        self.add(
-            material,
-            models.sword.clone(),
-            picture.swords.clone(),
-            offset,
+        let pillars: Vec<_> = sight.pillars.into_iter().zip(&parts.pillars).collect();
+        for row in pillars
+            .split(|(is_seen, _)| !is_seen)
+            .filter(|row| !row.is_empty())
+        {
+            self.once(Material::Pillar, row[0].1.start..row[row.len() - 1].1.end);
+        }
+        let mut floor = rim.floor();
+        if is_flat {
+            let inlaid = floor.start..INLAY_RADIUS.min(floor.end);
+            floor.start = inlaid.end;
+            self.once(Material::Inlay, parts.flagstones(inlaid));
+        }
+        self.once(Material::Floor, parts.flagstones(floor));
+        // One shader fewer to compile.
+        let masonry = if is_flat {
+            Material::Pillar
+        } else {
+            Material::Masonry
+        };
+        if rim.pit_radius > 0.0 {
+            self.once(masonry, parts.blocks(rim.pit_radius..rim.pit_radius + 1.0));
+            self.once(masonry, parts.pit.clone());
+        }
+        if sight.shaft {
+            self.once(masonry, parts.blocks(rim.edge()));
+            self.once(masonry, parts.shaft.clone());
+        }
+    }
+
+    fn horizon(&mut self, parts: &Parts, Picture { sight, .. }: &Picture, detail: Detail) {
+        self.beyond_floor = sight.beyond_floor;
+        let (sea, stars, clouds) = match detail {
+            Detail::Flat => (&parts.coarse_sea, STARS / 6, &parts.clouds[1..2]),
+            Detail::Plain => (&parts.sea, STARS / 3, &parts.clouds[..]),
+            Detail::Fine => (&parts.sea, STARS, &parts.clouds[..]),
+        };
+        self.once(Material::Land, parts.land.clone());
+        if sight.shaft {
+            self.once(Material::Land, parts.rocks.clone());
+        }
+        self.once(Material::Sea, sea.clone());
+        self.once(Material::Dome, 0..4);
+        self.once(Material::Star, 0..6 * stars);
+        self.once(Material::Moon, 0..4);
+        self.once(
+            Material::Cloud,
+            clouds[0].start..clouds[clouds.len() - 1].end,
         );
-        self.add(material, models.pot.clone(), picture.pots.clone(), offset);
+    }
+
+    fn actors(&mut self, material: Material, buffers: &Buffers, picture: &Picture, detail: Detail) {
+        let (count, offset) = (picture.seats.len() as u32, buffers.runs.actors.offset);
+        let (rest, close_ups) = match detail {
+            Detail::Flat => (&buffers.coarse, picture.close_ups),
+            Detail::Plain | Detail::Fine => (&buffers.full, 0),
+        };
+        let mut add = |elements: &Range<u32>, instances| {
+            self.add(material, elements.clone(), instances, offset);
+        };
+        for (models, fighters) in [(&buffers.full, 0..close_ups), (rest, close_ups..count)] {
+            add(&models.body, fighters.clone());
+            for index in fighters {
+                add(
+                    &models.crests[picture.seats[index as usize]],
+                    index..index + 1,
+                );
+            }
+        }
+        add(&rest.sword, picture.swords.clone());
+        add(&rest.pot, picture.pots.clone());
     }
 
     fn once(&mut self, material: Material, elements: Range<u32>) {
@@ -165,7 +191,7 @@ impl DrawList {
         offset: u64,
     ) {
         if !elements.is_empty() && !instances.is_empty() {
-            let casts = material.recipe().surface == Surface::Caster;
+            let casts = matches!(material, Material::PillarShadow | Material::FigureShadow);
             let pass = if casts {
                 &mut self.shadows
             } else {
@@ -201,7 +227,7 @@ pub fn record(
                 _ => {}
             }
         }
-        let geometry = run[0].material.recipe().geometry;
+        let geometry = run[0].material.recipe(pipelines.detail).geometry;
         let mesh = match geometry {
             Geometry::Scenery => Some(&buffers.scenery),
             Geometry::Actors => Some(&buffers.actors),

@@ -4,9 +4,11 @@ use bevy::tasks::futures::now_or_never;
 use moonspire_sim::Arena;
 use serde::Serialize;
 
-use super::materials::{COMMON, Material, Shader, Surface};
+use super::recipes::{COMMON, Shader, Surface};
 use super::textures::{COLOUR_FORMAT, DEPTH_FORMAT, SHADOW_FORMAT, Textures, samples};
+use crate::render::material::Material;
 use crate::render::picture::JOINT_ROWS;
+use crate::render::quality::Detail;
 
 #[derive(Serialize)]
 pub struct ShaderError {
@@ -15,9 +17,9 @@ pub struct ShaderError {
     message: String,
 }
 
-/// The materials at one of the two levels of detail.
+/// The materials at one level of detail.
 pub struct Pipelines {
-    fine: bool,
+    pub detail: Detail,
     modules: Vec<(&'static str, wgpu::ShaderModule)>,
     /// `None` for one that did not compile, which is then left out of the picture.
     compiled: Vec<(Material, Option<wgpu::RenderPipeline>)>,
@@ -25,9 +27,9 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(fine: bool, waiting: Vec<Material>) -> Self {
+    pub fn new(detail: Detail, waiting: Vec<Material>) -> Self {
         Self {
-            fine,
+            detail,
             modules: Vec::new(),
             compiled: Vec::new(),
             waiting,
@@ -62,7 +64,7 @@ impl Pipelines {
         textures: &Textures,
     ) -> Option<Result<Material, ShaderError>> {
         let material = self.waiting.pop()?;
-        let shader = material.recipe().shader;
+        let shader = material.recipe(self.detail).shader;
         let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
         // A driver that refuses valid GLSL is an internal error.
         let driver_scope = device.push_error_scope(wgpu::ErrorFilter::Internal);
@@ -99,7 +101,7 @@ impl Pipelines {
         let source = format!(
             "{source}{}const FINE = {}; const TORCHES = {}; const JOINT_ROWS = {JOINT_ROWS};",
             COMMON.1,
-            self.fine,
+            self.detail == Detail::Fine,
             Arena::PILLAR_COUNT,
         );
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -117,7 +119,7 @@ impl Pipelines {
         module: &wgpu::ShaderModule,
         material: Material,
     ) -> wgpu::RenderPipeline {
-        let recipe = material.recipe();
+        let recipe = material.recipe(self.detail);
         let casts = recipe.surface == Surface::Caster;
         let blends = matches!(recipe.surface, Surface::Veil | Surface::OnTop);
         let targets = [Some(wgpu::ColorTargetState {
@@ -162,7 +164,11 @@ impl Pipelines {
                 },
             }),
             multisample: wgpu::MultisampleState {
-                count: if casts { 1 } else { samples(self.fine) },
+                count: if casts {
+                    1
+                } else {
+                    samples(self.detail == Detail::Fine)
+                },
                 ..Default::default()
             },
             fragment: (!casts).then_some(wgpu::FragmentState {

@@ -11,15 +11,14 @@ use moonspire_sim::glam::UVec2;
 use wgpu::rwh::{DisplayHandle, HandleError, HasDisplayHandle};
 
 use super::buffers::Buffers;
-use super::materials::Material;
 use super::passes::{self, DrawList};
 use super::pipelines::Pipelines;
 use super::textures::{self, COLOUR_FORMAT, Targets, Textures};
 use crate::camera::View;
-use crate::figure::Figures;
 use crate::overlay::Overlay;
+use crate::render::material::Material;
 use crate::render::picture::Picture;
-use crate::render::quality::{Governor, Quality};
+use crate::render::quality::{Detail, Governor, Quality};
 use crate::render::status::{Health, Readiness, Status};
 use crate::shell::Outbox;
 
@@ -39,8 +38,7 @@ pub struct Renderer {
     queue: RenderQueue,
     buffers: Buffers,
     textures: Textures,
-    /// Plain, then fine.
-    pipelines: [Pipelines; 2],
+    pipelines: [Pipelines; Detail::ALL.len()],
     targets: Option<Targets>,
     draws: DrawList,
     /// Whether `draws` has been listed anew since it was last drawn.
@@ -55,11 +53,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(
-        canvas: web_sys::HtmlCanvasElement,
-        main: &World,
-        bare: bool,
-    ) -> Result<Self, String> {
+    pub fn new(canvas: web_sys::HtmlCanvasElement, bare: bool) -> Result<Self, String> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::GL,
             flags: wgpu::InstanceFlags::empty(),
@@ -81,12 +75,12 @@ impl Renderer {
         let (device, queue) = at_once(adapter.request_device(&request))?;
         device.on_uncaptured_error(Arc::new(log_the_first_few));
 
-        let buffers = Buffers::new(&device, &main.resource::<Figures>().meshes);
-        let materials = || {
+        let buffers = Buffers::new(&device);
+        let materials = |detail| {
             if bare {
                 vec![Material::Bare]
             } else {
-                Material::of_the_game().collect()
+                Material::all_for(detail)
             }
         };
         Ok(Self {
@@ -95,7 +89,7 @@ impl Renderer {
             buffers,
             device: device.into(),
             queue: RenderQueue(Arc::new(WgpuWrapper::new(queue))),
-            pipelines: [false, true].map(|fine| Pipelines::new(fine, materials())),
+            pipelines: Detail::ALL.map(|detail| Pipelines::new(detail, materials(detail))),
             targets: None,
             draws: DrawList::default(),
             is_fresh: false,
@@ -120,14 +114,18 @@ impl Renderer {
         let device_ratio =
             web_sys::window().map_or(1.0, |window| window.device_pixel_ratio() as f32);
         let most_side = self.device.limits().max_texture_dimension_2d;
+        let css = main.resource::<View>().size;
         let size = match self.quality {
-            Some(_) if self.bare => {
-                Quality::High.resolution(main.resource::<View>().size, 1.0, most_side)
-            }
-            Some(_) => quality.resolution(main.resource::<View>().size, device_ratio, most_side),
+            Some(_) if self.bare => Quality::High.resolution(css, 1.0, most_side),
+            Some(_) => (main.resource::<Governor>().pixels_for(quality, css)).resolution(
+                css,
+                device_ratio,
+                most_side,
+            ),
             None => UVec2::splat(16),
         };
-        self.resize(size, quality.is_fine());
+        let detail = quality.detail();
+        self.resize(size, detail);
 
         let (picture, overlay) = (main.resource::<Picture>(), main.resource::<Overlay>());
         let mut uniforms = picture.uniforms;
@@ -136,10 +134,10 @@ impl Renderer {
             .upload(&self.queue, &uniforms, picture, overlay);
         self.textures.update_atlas(&self.queue, &overlay.atlas);
         if self.quality.is_some() {
-            self.list_draws(picture, quality);
+            self.list_draws(picture, detail);
         }
 
-        let progress = self.pipelines[usize::from(quality.is_fine())].progress();
+        let progress = self.pipelines[detail as usize].progress();
         let state = if self.has_drawn.load(Ordering::Relaxed) {
             Readiness::Ready
         } else {
@@ -153,8 +151,7 @@ impl Renderer {
             },
             width: size.x,
             height: size.y,
-            draw_calls: self.draws.calls(),
-            triangles: self.draws.triangles(),
+            draws: self.draws.calls(),
             pipelines: self.pipelines.iter().map(Pipelines::count).sum(),
             quality,
         };
@@ -162,7 +159,7 @@ impl Renderer {
 
     /// Works toward `wanted`. During play that is one material a frame, while the old quality draws.
     fn compile(&mut self, wanted: Quality, outbox: &mut Outbox) {
-        let pipelines = &mut self.pipelines[usize::from(wanted.is_fine())];
+        let pipelines = &mut self.pipelines[wanted.detail() as usize];
         if pipelines.is_complete() {
             self.quality = Some(wanted);
             return;
@@ -181,11 +178,11 @@ impl Renderer {
         }
     }
 
-    fn resize(&mut self, size: UVec2, fine: bool) {
+    fn resize(&mut self, size: UVec2, detail: Detail) {
         if self
             .targets
             .as_ref()
-            .is_some_and(|old| (old.size, old.fine) == (size, fine))
+            .is_some_and(|old| (old.size, old.detail) == (size, detail))
         {
             return;
         }
@@ -200,22 +197,25 @@ impl Renderer {
             view_formats: Vec::new(),
         };
         self.device.configure_surface(&self.surface, &configuration);
-        self.targets = Some(Targets::new(self.device.wgpu_device(), size, fine));
+        self.targets = Some(Targets::new(self.device.wgpu_device(), size, detail));
     }
 
-    fn list_draws(&mut self, picture: &Picture, quality: Quality) {
-        let fine = quality.is_fine();
+    fn list_draws(&mut self, picture: &Picture, detail: Detail) {
+        let fine = detail == Detail::Fine;
         if self.bare {
             return self.draws.bare(&self.buffers);
         }
         let shadows = (!fine).then_some((picture.uniforms.world_to_shadow, picture.uniforms.rim));
         let has_changed = shadows != self.still_shadows;
         // Once the pillars are gone, the crumbling changes no shadow.
-        if fine || self.still_shadows.is_none() || has_changed && picture.rim.shows_pillars() {
+        let is_stale = self.still_shadows.is_none() || has_changed && picture.rim.shows_pillars();
+        if detail == Detail::Flat {
+            self.still_shadows = None;
+        } else if fine || is_stale {
             self.draws.casters(&self.buffers, picture, fine);
             self.still_shadows = shadows;
         }
-        self.draws.world(&self.buffers, picture, quality);
+        self.draws.world(&self.buffers, picture, detail);
     }
 
     pub fn draw(&mut self) {
@@ -228,7 +228,7 @@ impl Renderer {
             self.targets = None;
             return;
         };
-        let pipelines = &self.pipelines[usize::from(targets.fine)];
+        let pipelines = &self.pipelines[targets.detail as usize];
         let mut encoder = self.device.create_command_encoder(&Default::default());
         if !self.draws.shadows.is_empty() {
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -251,10 +251,10 @@ impl Renderer {
         let colour = wgpu::RenderPassColorAttachment {
             view: targets.multisampled.as_ref().unwrap_or(&canvas),
             depth_slice: None,
-            resolve_target: targets.fine.then_some(&canvas),
+            resolve_target: targets.multisampled.is_some().then_some(&canvas),
             ops: wgpu::Operations {
                 load: wgpu::LoadOp::Clear(SKY),
-                store: if targets.fine {
+                store: if targets.multisampled.is_some() {
                     wgpu::StoreOp::Discard
                 } else {
                     wgpu::StoreOp::Store

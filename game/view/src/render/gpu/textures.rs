@@ -6,6 +6,7 @@ use wgpu::{BindingResource, BindingType, TextureFormat, TextureSampleType, Textu
 
 use super::buffers::Buffers;
 use crate::overlay::Atlas;
+use crate::render::quality::Detail;
 use crate::render::scenery::textures::{CLOUD_SIZE, NOISE_LEVELS, NOISE_SIZE, clouds, noise};
 use crate::render::uniforms::SHADOW_MAP_SIZE;
 
@@ -156,13 +157,14 @@ impl Textures {
 /// The depth buffer, and the multisampled colour that is resolved to the canvas.
 pub struct Targets {
     pub size: UVec2,
-    pub fine: bool,
+    pub detail: Detail,
     pub depth: wgpu::TextureView,
     pub multisampled: Option<wgpu::TextureView>,
 }
 
 impl Targets {
-    pub fn new(device: &wgpu::Device, size: UVec2, fine: bool) -> Self {
+    pub fn new(device: &wgpu::Device, size: UVec2, detail: Detail) -> Self {
+        let fine = detail == Detail::Fine;
         let target = |format| {
             let plain = describe(size, format, TextureUsages::RENDER_ATTACHMENT);
             view(&device.create_texture(&wgpu::TextureDescriptor {
@@ -172,7 +174,7 @@ impl Targets {
         };
         Self {
             size,
-            fine,
+            detail,
             depth: target(DEPTH_FORMAT),
             multisampled: fine.then(|| target(COLOUR_FORMAT)),
         }

@@ -20,30 +20,27 @@ pub fn beacon() -> Vec3 {
     polar(facing_of(MOON_HEADING) + 0.385, 1100.0, SEA + 150.0)
 }
 
-pub fn sea(mesh: &mut Builder) {
-    mesh.sheet(48, 26, |mesh, column, row| {
-        let radius = 7000.0 * 0.79f32.powi(row as i32) * f32::from(row < 26);
-        mesh.vertex(
-            polar(column as f32 * TAU / 48.0, radius, SEA),
-            Vec3::Y,
-            Vec4::ZERO,
-        );
+/// Each ring is a share of the last one's width, and the innermost closes on the middle.
+pub fn sea(mesh: &mut Builder, sectors: u32, rings: u32) {
+    const RADIUS: f32 = 7000.0;
+    let share = (15.0 / RADIUS).powf(1.0 / rings as f32);
+    mesh.sheet(sectors, rings, |mesh, column, row| {
+        let radius = RADIUS * share.powi(row as i32) * f32::from(row < rings);
+        let facing = column as f32 * TAU / sectors as f32;
+        mesh.vertex(polar(facing, radius, SEA), Vec3::Y, Vec4::ZERO);
     });
 }
 
-pub fn land(mesh: &mut Builder) {
-    let mut chance = Chance::new(5);
-    let moon = facing_of(MOON_HEADING);
+pub fn rocks(mesh: &mut Builder, chance: &mut Chance) {
     for rock in 0..22 {
         let foot = polar(rock as f32 * TAU / 22.0, chance.between(22.0, 33.0), SEA);
-        crag(
-            mesh,
-            foot,
-            chance.between(3.0, 7.0),
-            chance.between(4.0, 13.0),
-            &mut chance,
-        );
+        let (radius, height) = (chance.between(3.0, 7.0), chance.between(4.0, 13.0));
+        crag(mesh, foot, radius, height, chance);
     }
+}
+
+pub fn land(mesh: &mut Builder, chance: &mut Chance) {
+    let moon = facing_of(MOON_HEADING);
     // Each stack's bearing from the moon, its distance and its height.
     let stacks = [
         (0.27, 760.0, 72.0),
@@ -60,11 +57,11 @@ pub fn land(mesh: &mut Builder) {
     ];
     for (bearing, distance, height) in stacks {
         let foot = polar(moon + bearing, distance, SEA);
-        crag(mesh, foot, 7.0 + height * 0.2, height, &mut chance);
+        crag(mesh, foot, 7.0 + height * 0.2, height, chance);
     }
-    cliff(mesh, moon + 0.33, 1.5, 1000.0, 128.0, &mut chance);
-    cliff(mesh, moon + 0.62, 1.7, 1900.0, 270.0, &mut chance);
-    cliff(mesh, moon - 2.75, 1.3, 1500.0, 170.0, &mut chance);
+    cliff(mesh, moon + 0.33, 1.5, 1000.0, 128.0, chance);
+    cliff(mesh, moon + 0.62, 1.7, 1900.0, 270.0, chance);
+    cliff(mesh, moon - 2.75, 1.3, 1500.0, 170.0, chance);
     lighthouse(mesh, beacon() - Vec3::Y * 60.0);
 }
 
@@ -161,23 +158,22 @@ fn lighthouse(mesh: &mut Builder, foot: Vec3) {
     mesh.turned(foot, 0.0, 6, &[(5.5, 56.0), (5.5, 65.0)]);
 }
 
-/// Each band is two ribbons, from upwind (+Z here; the shader turns them) to downwind. They shrink
+/// A band is two ribbons, from upwind (+Z here; the shader turns them) to downwind. They shrink
 /// toward both ends, so that an even drift looks fastest across the wind and the seams never show.
-pub fn clouds(mesh: &mut Builder) {
+pub fn clouds(mesh: &mut Builder, band: usize) {
     const COLUMNS: u32 = 40;
     const HEIGHTS_RADIANS: [f32; CLOUD_BANDS] = [0.15, 0.2, 0.3];
     let aspect = (CLOUD_SIZE.0 * CLOUD_BANDS / CLOUD_SIZE.1) as f32;
     let scale = |column: f32| (column / COLUMNS as f32 * PI).sin().max(0.0).powf(0.6);
-    for (band, height) in HEIGHTS_RADIANS.into_iter().enumerate() {
-        for side in [-1.0, 1.0] {
-            mesh.sheet(COLUMNS, 1, |mesh, column, row| {
-                let steps = (0..column).map(|step| PI / COLUMNS as f32 / scale(step as f32 + 0.5));
-                let along = steps.sum::<f32>() / (height * aspect) + side * 0.27;
-                let elevation = row as f32 * height * scale(column as f32) - 0.012;
-                let ray = polar(side * column as f32 / COLUMNS as f32 * PI, 1.0, elevation);
-                let face = Vec4::new(along, row as f32, 1.0 / (height * aspect), band as f32);
-                mesh.vertex(ray, Vec3::X * -side, face);
-            });
-        }
+    let height = HEIGHTS_RADIANS[band];
+    for side in [-1.0, 1.0] {
+        mesh.sheet(COLUMNS, 1, |mesh, column, row| {
+            let steps = (0..column).map(|step| PI / COLUMNS as f32 / scale(step as f32 + 0.5));
+            let along = steps.sum::<f32>() / (height * aspect) + side * 0.27;
+            let elevation = row as f32 * height * scale(column as f32) - 0.012;
+            let ray = polar(side * column as f32 / COLUMNS as f32 * PI, 1.0, elevation);
+            let face = Vec4::new(along, row as f32, 1.0 / (height * aspect), band as f32);
+            mesh.vertex(ray, Vec3::X * -side, face);
+        });
     }
 }

@@ -8,7 +8,6 @@ use moonspire_sim::{POT_HEIGHT, POT_RADIUS};
 use super::mesh::polar;
 use crate::figure::{Mesh, Vertex};
 
-const SIDES: u16 = 14;
 const CLAY: [f32; 3] = [0.46, 0.17, 0.07];
 const SLIP: [f32; 3] = [0.8, 0.66, 0.42];
 const GLAZE: [f32; 3] = [0.03, 0.17, 0.22];
@@ -32,7 +31,7 @@ const PROFILE: [(f32, f32, [f32; 3]); 13] = [
 ];
 
 /// About its centre, with its axis along Y.
-pub fn pot() -> Mesh {
+pub fn pot(sides: u16) -> Mesh {
     let point = |index: usize| {
         let (radius, height, _) = PROFILE[index.min(PROFILE.len() - 1)];
         Vec2::new(radius * POT_RADIUS, (height - 0.5) * POT_HEIGHT)
@@ -42,8 +41,8 @@ pub fn pot() -> Mesh {
         let first = mesh.vertices.len() as u16;
         for index in [band, band + 1] {
             let slope = (point(index + 1) - point(index.saturating_sub(1))).normalize();
-            mesh.vertices.extend((0..SIDES).map(|side| {
-                let facing = f32::from(side) * TAU / f32::from(SIDES);
+            mesh.vertices.extend((0..sides).map(|side| {
+                let facing = f32::from(side) * TAU / f32::from(sides);
                 let normal = polar(facing, slope.y, -slope.x).into();
                 Vertex {
                     position: polar(facing, point(index).x, point(index).y).into(),
@@ -56,10 +55,10 @@ pub fn pot() -> Mesh {
                 }
             }));
         }
-        for side in 0..SIDES {
-            let (low, next) = (first + side, first + (side + 1) % SIDES);
+        for side in 0..sides {
+            let (low, next) = (first + side, first + (side + 1) % sides);
             mesh.indices
-                .extend([low, next, next + SIDES, low, next + SIDES, low + SIDES]);
+                .extend([low, next, next + sides, low, next + sides, low + sides]);
         }
     }
     mesh

@@ -246,3 +246,45 @@ fn stone_edge(face: vec4f, rounding: f32) -> StoneEdge {
     let beyond = length(corner);
     return StoneEdge(rounding - beyond, corner * sign(face.xy) / (beyond + 1e-4));
 }
+
+fn folded_to_an_eighth(place: vec2f) -> vec2f {
+    let folded = abs(place);
+    return vec2f(max(folded.x, folded.y), min(folded.x, folded.y));
+}
+
+// Metres inside the inlay at the middle of the floor: a crescent in a compass star.
+fn compass(place: vec2f, radius: f32) -> f32 {
+    let crescent = min(1.45 - radius, distance(place, vec2f(0.0, -0.5)) - 1.2);
+    let folded = folded_to_an_eighth(place);
+    let diagonal = vec2f(folded.x + folded.y, folded.x - folded.y) * 0.7071;
+    let points = max((5.9 - folded.x) * 0.13 - folded.y, (4.7 - diagonal.x) * 0.15 - diagonal.y);
+    let star = min(0.035 - abs(points - 0.035), radius - 2.0);
+    return max(max(crescent, star), 0.04 - abs(radius - 1.82));
+}
+
+// Mirrors `Vertex` in figure/mesh.rs.
+struct ActorVertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) outline: vec3f,
+    @location(3) colour: vec3f,
+    @location(4) paint: vec4f,
+    @location(5) joints: vec4u,
+    @location(6) weights: vec4f,
+    // From here on, `Actor` in picture.rs. The main colour and the flash of a hit:
+    @location(7) main: vec4f,
+    // The trim colour, and how far it has dissolved.
+    @location(8) trim: vec4f,
+    // The way to the nearest fire, and its strength here.
+    @location(9) fire: vec4f,
+    @location(10) first_joint: u32,
+}
+
+fn joint_matrix(row: u32) -> mat3x4f {
+    return mat3x4f(joints[row], joints[row + 1u], joints[row + 2u]);
+}
+
+// In linear RGB.
+fn actor_colour(in: ActorVertex) -> vec3f {
+    return in.colour * mix(vec3f(1.0), in.main.rgb, in.paint.x) * mix(vec3f(1.0), in.trim.rgb, in.paint.y);
+}

@@ -1,34 +1,13 @@
 // Fighters, swords and pots: skinned, toon-lit and outlined. A rigid thing has one joint.
 
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) outline: vec3f,
-    @location(3) colour: vec3f,
-    @location(4) paint: vec4f,
-    @location(5) joints: vec4u,
-    @location(6) weights: vec4f,
-    // From here on, `Actor` in picture.rs. The main colour and the flash of a hit:
-    @location(7) main: vec4f,
-    // The trim colour, and how far it has dissolved.
-    @location(8) trim: vec4f,
-    // The way to the nearest fire, and its strength here.
-    @location(9) fire: vec4f,
-    @location(10) first_joint: u32,
-}
-
-fn joint(row: u32) -> mat3x4f {
-    return mat3x4f(joints[row], joints[row + 1u], joints[row + 2u]);
-}
-
-fn skin(in: Vertex) -> mat3x4f {
+fn skin(in: ActorVertex) -> mat3x4f {
     let rows = (in.joints + in.first_joint) * 3u;
-    var sum = joint(rows.x) * in.weights.x;
+    var sum = joint_matrix(rows.x) * in.weights.x;
     // Most of a figure is armour, which follows one joint.
     if in.weights.x < 0.999 {
-        sum += joint(rows.y) * in.weights.y;
+        sum += joint_matrix(rows.y) * in.weights.y;
         if in.weights.z + in.weights.w > 0.0 {
-            sum += joint(rows.z) * in.weights.z + joint(rows.w) * in.weights.w;
+            sum += joint_matrix(rows.z) * in.weights.z + joint_matrix(rows.w) * in.weights.w;
         }
     }
     return sum;
@@ -48,7 +27,7 @@ struct Fragment {
 }
 
 // Above 0 where a dissolving figure is still there. It goes from the top down, in tatters.
-fn remains(in: Vertex) -> f32 {
+fn remains(in: ActorVertex) -> f32 {
     if in.trim.w <= 0.0 {
         return 1.0;
     }
@@ -57,15 +36,14 @@ fn remains(in: Vertex) -> f32 {
 }
 
 @vertex
-fn vertex(in: Vertex) -> Fragment {
+fn vertex(in: ActorVertex) -> Fragment {
     let pose = skin(in);
     let world = vec4f(in.position, 1.0) * pose;
-    let linear = in.colour * mix(vec3f(1.0), in.main.rgb, in.paint.x) * mix(vec3f(1.0), in.trim.rgb, in.paint.y);
 
     var out: Fragment;
     out.pixel = to_clip(world);
     out.normal = vec4f(vec4f(in.normal, 0.0) * pose, in.paint.w);
-    out.albedo = vec4f(pow(linear, vec3f(0.4545)), in.paint.z);
+    out.albedo = vec4f(pow(actor_colour(in), vec3f(0.4545)), in.paint.z);
     out.to_eye = vec4f(normalize(frame.eye - world), in.main.w);
     out.fire = in.fire;
     // Looking from a little way toward the moon keeps a figure from shadowing itself.
@@ -110,7 +88,7 @@ struct Outline {
 }
 
 @vertex
-fn outline_vertex(in: Vertex) -> Outline {
+fn outline_vertex(in: ActorVertex) -> Outline {
     let pose = skin(in);
     let world = vec4f(in.position, 1.0) * pose;
     // As wide as an ink line up close, and never under a pixel far off.
@@ -131,7 +109,7 @@ fn outline_fragment(in: Outline) -> @location(0) vec4f {
 }
 
 @vertex
-fn shadow_vertex(in: Vertex) -> @builtin(position) vec4f {
+fn shadow_vertex(in: ActorVertex) -> @builtin(position) vec4f {
     let world = vec4f(in.position, 1.0) * skin(in);
     return frame.world_to_shadow * vec4f(world - UP * in.trim.w * max(world.y, 0.0), 1.0);
 }

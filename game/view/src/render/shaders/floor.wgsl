@@ -45,18 +45,14 @@ fn vertex(in: SceneryVertex) -> Fragment {
     return out;
 }
 
-// The inlay: a crescent in a compass star, and the moon's phases in a ring about them.
+// The compass star, and the moon's phases in a ring about it.
 fn inlay(place: vec2f, radius: f32, pixel_metres: f32) -> f32 {
-    let crescent = min(1.45 - radius, distance(place, vec2f(0.0, -0.5)) - 1.2);
-    var folded = abs(place);
-    folded = vec2f(max(folded.x, folded.y), min(folded.x, folded.y));
+    let folded = folded_to_an_eighth(place);
     let diagonal = vec2f(folded.x + folded.y, folded.x - folded.y) * 0.7071;
-    let points = max((5.9 - folded.x) * 0.13 - folded.y, (4.7 - diagonal.x) * 0.15 - diagonal.y);
-    let star = min(0.035 - abs(points - 0.035), radius - 2.0);
-    let rings = 0.04 - min(abs(radius - 1.82), abs(abs(radius - 10.5) - 0.36));
+    let rings = 0.04 - abs(abs(radius - 10.5) - 0.36);
     let bead = select(folded, diagonal, folded.y > folded.x * 0.414) - vec2f(10.5, 0.0);
     let beads = min(0.25 - length(bead), distance(bead, vec2f(-0.12, 0.0)) - 0.19);
-    return saturate(max(max(crescent, star), max(rings, beads)) / pixel_metres + 0.5);
+    return saturate(max(compass(place, radius), max(rings, beads)) / pixel_metres + 0.5);
 }
 
 @fragment

@@ -1,34 +1,13 @@
-//! Every way that something is drawn: its shader, its vertices, and how it meets what is there.
+//! How each material is drawn: its shader, its vertices, and how it meets what is there.
 
 use wgpu::{VertexAttribute, VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 use crate::effects::{RibbonVertex, Shape, Sprite};
+use crate::render::material::Material;
 use crate::render::picture::Actor;
+use crate::render::quality::Detail;
 use crate::render::scenery;
 use crate::{figure, overlay};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Material {
-    Floor,
-    Masonry,
-    Pillar,
-    Cloth,
-    Land,
-    Sea,
-    Dome,
-    Star,
-    Moon,
-    Cloud,
-    Figure,
-    Outline,
-    Trail,
-    Line,
-    Overlay,
-    Sprite(Shape),
-    PillarShadow,
-    FigureShadow,
-    Bare,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Geometry {
@@ -80,34 +59,23 @@ macro_rules! shader {
 }
 
 pub const COMMON: Shader = shader!("common");
+const FLAT: Shader = shader!("flat");
 const MASONRY: Shader = shader!("masonry");
 const SKY: Shader = shader!("sky");
 const FIGURE: Shader = shader!("figure");
 const RIBBON: Shader = shader!("ribbon");
 
 impl Material {
-    /// All that the game is drawn with.
-    pub fn of_the_game() -> impl Iterator<Item = Self> {
-        use Material::*;
-        let world = [
-            Floor, Masonry, Pillar, Cloth, Land, Sea, Dome, Star, Moon, Cloud,
-        ];
-        let rest = [
-            Figure,
-            Outline,
-            Trail,
-            Line,
-            Overlay,
-            PillarShadow,
-            FigureShadow,
-        ];
-        world.into_iter().chain(rest).chain(Shape::ALL.map(Sprite))
-    }
-
-    pub fn recipe(self) -> Recipe {
+    pub fn recipe(self, detail: Detail) -> Recipe {
         use Geometry::*;
         use Surface::*;
+        let flat = detail == Detail::Flat;
         let (shader, vertex, fragment, geometry, surface) = match self {
+            Self::Floor if flat => (FLAT, "floor_vertex", "floor_fragment", Scenery, Front),
+            Self::Inlay => (FLAT, "floor_vertex", "inlay_fragment", Scenery, Front),
+            Self::Pillar if flat => (FLAT, "wall_vertex", "wall_fragment", Scenery, Front),
+            Self::Sea if flat => (FLAT, "sea_vertex", "sea_fragment", Scenery, Front),
+            Self::Figure if flat => (FLAT, "figure_vertex", "figure_fragment", Actors, Front),
             Self::Floor => (shader!("floor"), "vertex", "fragment", Scenery, Front),
             Self::Masonry => (MASONRY, "vertex", "fragment", Scenery, Front),
             Self::Pillar => (MASONRY, "vertex", "fading_fragment", Scenery, Front),
