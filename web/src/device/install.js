@@ -28,7 +28,7 @@ export async function saveForOffline() {
     await registration.update().catch(() => {});
     await settled(registration.installing ?? registration.waiting);
     if (!registration.active) offlineState.set("failed");
-    else offlineState.set((await caches.match(import.meta.url)) ? "saved" : "outdated");
+    else offlineState.set((await caches.match(new URL("../main.js", import.meta.url))) ? "saved" : "outdated");
   } catch {
     offlineState.set("failed");
   }

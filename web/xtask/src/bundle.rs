@@ -2,6 +2,7 @@
 
 mod compress;
 mod layout;
+mod link;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -23,7 +23,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum Part {
-    /// rustfmt, clippy for native and wasm, ESLint and tsc
+    /// rustfmt, clippy for native and wasm, ESLint, tsc, and the models against their scripts
     Lint,
     /// The Rust tests
     Native,
@@ -79,6 +79,7 @@ fn lint() -> Result<()> {
         "cargo fmt --all --check",
         "npx eslint .",
         "npx tsc --checkJs",
+        "python3 assets/scripts/make.py --check",
         "cargo clippy --locked --workspace --all-targets -- -D warnings",
         &wasm_clippy,
     ]

@@ -10,6 +10,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 
+use super::link::link;
+
 /// Contents by path, with `/` between its parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -18,7 +20,7 @@ const APP_PREFIX: &str = "app-";
 const WASM_FILE: &str = "moonspire_bg.wasm";
 
 pub fn assemble(web: &Path, bindings: &Path) -> Result<Files> {
-    let mut app = read_tree(&web.join("src"))?;
+    let mut app = link(read_tree(&web.join("src"))?)?;
     app.append(&mut read_tree(bindings)?);
     let mut entries = Files::new();
     for name in ENTRY_FILES {
@@ -56,10 +58,11 @@ fn lay_out(entries: Files, app: Files) -> Result<Files> {
     Ok(page)
 }
 
-/// Links that fetch the wasm and every module at once, instead of one import after another.
+/// Links that fetch the wasm and its bindings at once, instead of when a script asks.
 fn preloads(page: &Files) -> String {
     let wasm = page.keys().filter(|path| path.ends_with(".wasm"));
-    let modules = page.keys().filter(|path| path.ends_with(".js"));
+    let is_binding = |path: &&String| path.ends_with("/moonspire.js") || path.contains("/snippets/");
+    let modules = page.keys().filter(is_binding);
     wasm.map(|path| format!(r#"<link rel="preload" href="{path}" as="fetch" crossorigin>"#))
         .chain(modules.map(|path| format!(r#"<link rel="modulepreload" href="{path}">"#)))
         .collect::<Vec<_>>()
