@@ -54,5 +54,8 @@ fn generate(directory: &Path) -> Result<String, Box<dyn Error>> {
         fs::write(file.with_extension("moonspire"), replay.to_bytes())?;
         fs::write(file.with_extension("trace"), trace::write(replay))?;
     }
+    // Its trace would take megabytes, so it has only its own checksums and key-steps.
+    let melee = scenes::melee().to_bytes();
+    fs::write(directory.join("melee.moonspire"), melee)?;
     Ok(String::new())
 }

@@ -2,12 +2,14 @@
 //! ticks, so that they still show every move after the numbers have been tuned.
 
 mod matches;
+mod melee;
 mod moves;
 
 use moonspire_replay::{Recording, Replay};
 use moonspire_sim::{Bot, BotKind, Command, Frame, Input, MAX_FIGHTERS, Seat, State};
 
 pub use matches::duel;
+pub use melee::melee;
 
 const ONE: Seat = Seat::ALL[0];
 const TWO: Seat = Seat::ALL[1];
