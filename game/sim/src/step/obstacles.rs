@@ -90,6 +90,13 @@ fn meet_edge(state: &mut State, seat: Seat) {
 
 fn clear_wall(arena: &Arena, fighter: &mut Fighter) {
     let off_the_edge = -arena.inward(fighter.position);
-    fighter.velocity -= off_the_edge * fighter.velocity.dot(off_the_edge).min(0.0);
+    // Not `min`: given -0 and 0, ARM answers -0 and x86 answers 0, and the sign would be kept.
+    let outward_speed = fighter.velocity.dot(off_the_edge);
+    let into_the_wall = if outward_speed < 0.0 {
+        outward_speed
+    } else {
+        0.0
+    };
+    fighter.velocity -= off_the_edge * into_the_wall;
     fighter.position += off_the_edge * WALL_CLEARING_SPEED * TICK_SECONDS;
 }

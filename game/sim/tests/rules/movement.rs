@@ -238,3 +238,13 @@ fn the_rim_crumbles_on_time_topples_the_pillars_and_takes_the_outer_fighter_firs
     scene.until_round();
     assert_eq!(scene.state.arena.radius, Arena::FULL_RADIUS);
 }
+
+#[test]
+fn a_fall_from_a_standstill_keeps_the_same_zeros_on_every_processor() {
+    let mut scene = Scene::in_round(3, Settings::default());
+    scene.place(A, 14.0, 14.0, facing_of(Vec3::NEG_ONE));
+    scene.until_event(|kind| kind == EventKind::Fall { seat: A });
+    scene.tick();
+    let Vec3 { x, z, .. } = scene.fighter(A).velocity;
+    assert_eq!([x, z].map(f32::to_bits), [(-0.0f32).to_bits(); 2]);
+}

@@ -1,6 +1,6 @@
 //! One loose body: what it might touch on this tick, and where the tick leaves it.
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec4};
 use rapier3d::prelude::{Pose, RigidBodyVelocity};
 
 use crate::body::Motion;
@@ -90,7 +90,8 @@ impl Item {
 
     /// The body as the world left it, or at rest once it has been calm for a while.
     pub fn after_contact(&self, pose: &Pose, velocities: &RigidBodyVelocity<f32>) -> Body {
-        let (velocity, spin) = (velocities.linvel, velocities.angvel);
+        // Adding zero turns -0 into 0: which of them the solver gives depends on the processor.
+        let (velocity, spin) = (velocities.linvel + 0.0, velocities.angvel + 0.0);
         // Spin about its own length is left out: a sword pinned under a pot rocks that way for ever.
         let tumble = spin.cross(pose.rotation * Vec3::Y);
         let is_calm = velocity.length() < CALM_SPEED && tumble.length() < CALM_SPIN;
@@ -100,8 +101,8 @@ impl Item {
             _ => 0,
         };
         Body {
-            position: pose.translation,
-            rotation: pose.rotation.normalize(),
+            position: pose.translation + 0.0,
+            rotation: Quat::from_vec4(Vec4::from(pose.rotation.normalize()) + 0.0),
             motion: (calm_ticks < CALM_TICKS_TO_REST).then_some(Motion {
                 velocity,
                 spin,
