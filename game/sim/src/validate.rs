@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::attack::Path;
 use crate::{Action, Arena, Body, Event, Fighter, MAX_FIGHTERS, RULES_VERSION, Settings, State};
 
-/// No coordinate, speed or spin that the rules make comes near this.
+/// No coordinate, speed or spin comes near this, but from a forged state or the wildest tuning.
 const MAX_MAGNITUDE: f32 = 10_000.0;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,6 +77,33 @@ impl State {
             "an event in an impossible place",
         )
     }
+
+    /// Holds back whatever a tick has carried past the bounds, so that the state still reads back.
+    pub(crate) fn confine(&mut self) {
+        for fighter in self.fighters.iter_mut().flatten() {
+            confine(&mut fighter.position);
+            confine(&mut fighter.velocity);
+        }
+        let swords = self
+            .swords
+            .iter_mut()
+            .flatten()
+            .map(|sword| &mut sword.body);
+        for body in swords.chain(self.pots.iter_mut().flatten()) {
+            confine(&mut body.position);
+            if let Some(motion) = &mut body.motion {
+                confine(&mut motion.velocity);
+                confine(&mut motion.spin);
+            }
+        }
+        for event in &mut self.events {
+            confine(&mut event.at);
+        }
+    }
+}
+
+fn confine(vector: &mut Vec3) {
+    *vector = vector.clamp(Vec3::splat(-MAX_MAGNITUDE), Vec3::splat(MAX_MAGNITUDE));
 }
 
 /// False for NaN too.

@@ -6,7 +6,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec;
 use moonspire_replay::limits::{Limit, MAX_FILE_BYTES, MAX_TICKS};
 use moonspire_replay::{Playback, ReadError, Replay, link};
-use moonspire_sim::{Command, Seat};
+use moonspire_sim::{Action, Command, Seat};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::json;
@@ -118,6 +118,20 @@ fn each_limit_is_named() {
     let state = (b'K', compress_to_vec(&opening(1).to_bytes(), 1));
     let blocks = std::iter::repeat_n([(b'I', vec![1, 0, 0]), state], 5000);
     assert_eq!(passed(blocks.flatten().collect()), Limit::States);
+}
+
+#[test]
+fn a_forged_state_that_flies_out_of_bounds_can_still_be_sought_through() {
+    let mut state = states(&duel(200)).pop().unwrap();
+    let fighter = state.fighters[ADA].as_mut().unwrap();
+    (fighter.position.y, fighter.velocity.y) = (9999.0, 9999.0);
+    fighter.action = Action::Falling;
+    let result = json!({ "outcome": "unfinished", "checksum": "0" });
+    let mut script = json!({ "ticks": 1300, "start": { "sparring": {} }, "result": result });
+    script["gaps"] = json!({ "599": link::to_text(&state.to_bytes()) });
+    let mut playback = Playback::new(build(&script));
+    playback.survey_ahead(MINUTE);
+    assert_eq!(playback.seek(601), 1);
 }
 
 #[test]

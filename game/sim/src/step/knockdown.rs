@@ -107,6 +107,10 @@ pub(super) fn try_tech(turn: &mut Turn) {
 pub(super) fn land(turn: &mut Turn, lying: Lying, pressed_at_tick: Option<u16>) {
     turn.fighter.position.y = 0.0;
     if turn.state.arena.footing(turn.fighter.position) <= 0.0 {
+        // A flight that a new tuning has cut short may still be rising, and would never fall.
+        if turn.fighter.velocity.y > 0.0 {
+            turn.fighter.velocity.y = 0.0;
+        }
         return;
     }
     let tuning = &turn.tuning.knockdown;

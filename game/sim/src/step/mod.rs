@@ -44,4 +44,5 @@ pub fn step(state: &mut State, frame: &Frame) {
     }
     loose::play(state, &tuning, &before);
     matches::advance(state, &tuning.matches, &before);
+    state.confine();
 }

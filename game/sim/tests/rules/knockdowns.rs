@@ -172,3 +172,16 @@ fn one_hit_over_the_edge_kills_and_the_attacker_gets_the_kill() {
     assert!(scene.saw(EventKind::Death { seat, killer, fell }));
     assert!(!scene.saw(EventKind::Land { seat }));
 }
+
+#[test]
+fn a_flight_that_a_new_tuning_cuts_short_over_the_edge_still_ends_in_a_fall() {
+    let mut scene = Scene::duel(2.0);
+    scene.place(A, 0.0, 17.8, 0.0);
+    scene.place(B, 0.0, 19.5, 3.0);
+    scene.press(A, Side);
+    scene.until_hit();
+    scene.run(10u16);
+    scene.tune("knockdown.flight_ticks", 10.0);
+    scene.run(2u16);
+    assert!(scene.saw(EventKind::Fall { seat: B }));
+}

@@ -1,5 +1,6 @@
 //! Eight fighters with random inputs, in a room that is told random things.
 
+use moonspire_sim::glam::Vec3;
 use moonspire_sim::{
     Action, Arena, BODY_RADIUS, Bot, BotKind, Button, Command, Gait, Input, Mode, Phase, Seat,
     Settings, State, Stick, Tuning, step,
@@ -102,6 +103,27 @@ impl Monkey {
             }
         }
         tuning
+    }
+
+    /// Gives one fighter and one loose body places and speeds that no match would.
+    fn forge(&mut self, state: &mut State) {
+        let [place, speed, body_place, body_speed, spin] = [(); 5].map(|()| {
+            Vec3::from_array([(); 3].map(|()| self.pick(&[-1e4, -19.0, 0.0, 0.0, 1e-30, 0.4, 1e4])))
+        });
+        if let Some(fighter) = &mut state.fighters[self.pick(&Seat::ALL)] {
+            fighter.position = self.pick(&[fighter.position, place]);
+            fighter.velocity = speed;
+        }
+        let swords = state
+            .swords
+            .iter_mut()
+            .flatten()
+            .map(|sword| &mut sword.body);
+        let mut bodies = swords.chain(state.pots.iter_mut().flatten());
+        if let Some(body) = bodies.nth(self.below(6)) {
+            body.position = self.pick(&[body.position, body_place]);
+            body.launch(body_speed, spin);
+        }
     }
 }
 
@@ -226,6 +248,24 @@ proptest! {
             *scene.input(A) = bot.input(&scene.state, A);
             while monkey.below(40) == 0 {
                 monkey.meddle(&mut scene);
+            }
+            scene.tick();
+            prop_assert_eq!(scene.state.validate(), Ok(()));
+        }
+    }
+
+    #[test]
+    fn a_keyframe_at_the_bounds_of_what_is_accepted_plays_on_within_them(seed: u64) {
+        let mut monkey = Monkey::new(seed);
+        let mut scene = Scene::sparring(8);
+        for tick in 0..600 {
+            if tick % 200 == 199 {
+                scene.state.tuning = monkey.tune().into();
+            }
+            monkey.mash(&mut scene);
+            if tick % 20 == 0 {
+                monkey.forge(&mut scene.state);
+                prop_assert_eq!(scene.state.validate(), Ok(()));
             }
             scene.tick();
             prop_assert_eq!(scene.state.validate(), Ok(()));
