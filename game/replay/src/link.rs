@@ -7,6 +7,8 @@ use base64::alphabet::URL_SAFE;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
 const MARKER: &str = "replay=";
+/// The digits that every file begins with.
+const MAGIC_DIGITS: &str = "TVNQU";
 /// A link that was cut may end anywhere, so its spare bits need not be zero.
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_allow_trailing_bits(true));
@@ -33,9 +35,12 @@ pub fn from_text(text: &str) -> Vec<u8> {
         .chars()
         .filter(|&character| !is_wrapping(character))
         .collect();
-    let payload = unwrapped
-        .split_once(MARKER)
-        .map_or(unwrapped.as_str(), |(_, payload)| payload);
+    // The words around a link, or the page's own address, may hold the marker too.
+    let payloads =
+        || (unwrapped.match_indices(MARKER)).map(|(at, _)| &unwrapped[at + MARKER.len()..]);
+    let payload = (payloads().find(|payload| payload.starts_with(MAGIC_DIGITS)))
+        .or_else(|| payloads().next())
+        .unwrap_or(&unwrapped);
     let digits = payload
         .bytes()
         .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))

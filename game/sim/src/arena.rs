@@ -40,7 +40,7 @@ impl Arena {
     }
 
     /// The pillars all topple when the rim crumbles past their centres.
-    pub fn pillars_stand(&self) -> bool {
+    fn pillars_stand(&self) -> bool {
         self.radius > Self::PILLAR_RING_RADIUS
     }
 

@@ -13,7 +13,7 @@ pub struct Frame {
 
 /// Something that a seat does to the room. One that makes no sense at its tick is ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
     /// Takes the seat, replacing whoever had it. An empty name gets a default.
     Join {
@@ -39,6 +39,7 @@ pub enum Command {
         name: String,
         value: f32,
     },
+    /// Goes back to the frozen numbers, which unlike the table's are the same in every release.
     ResetTuning,
     /// Changes what the bot in `seat` does.
     SetBot {

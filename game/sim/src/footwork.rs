@@ -1,5 +1,6 @@
 //! Where a fighter's feet are. No rule reads this. It is in the state because a foot can only stay
 //! where it was put down if something remembers the spot, and a pose may remember nothing.
+//! So it is in every checksum, and to change a number here is to change the rules.
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};

@@ -9,7 +9,7 @@ use crate::{AttackKind, Seat, facing_of, forward};
 
 /// What one player's controls say at one tick. Repeating an input presses nothing again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Input {
     pub stick: Stick,
     pub presses: Presses,

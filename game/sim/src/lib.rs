@@ -30,6 +30,7 @@ mod step;
 mod stick;
 mod tuning;
 mod validate;
+mod version;
 
 pub use glam;
 
@@ -54,9 +55,8 @@ pub use step::step;
 pub use stick::StickQuantiser;
 pub use tuning::{AttackTuning, Knob, RoomTuning, Tuning, TuningError, Window};
 pub use validate::StateError;
+pub use version::{RULES_VERSION, RulesVersion};
 
-/// Raised by any change of behaviour after a release. A changed [`Tuning`] number needs none.
-pub const RULES_VERSION: u16 = 1;
 pub const MAX_FIGHTERS: usize = 8;
 pub const TICKS_PER_SECOND: u32 = 60;
 pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;

@@ -5,13 +5,16 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BotKind, EventKind, Input, MAX_FIGHTERS, Name, Phase, Player, RoomTuning, Settings, State,
-    StateError, spawn,
+    BotKind, EventKind, Input, MAX_FIGHTERS, Name, Phase, Player, RoomTuning, RulesVersion,
+    Settings, State, StateError, spawn,
 };
 
 /// All that decides the state on the tick that a match starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
+    /// Whoever stores an opening stores this beside it.
+    #[serde(skip)]
+    pub rules: RulesVersion,
     pub tick: u32,
     pub seed: u64,
     pub match_number: u32,
@@ -73,6 +76,7 @@ impl Opening {
             input: player.input,
         };
         Self {
+            rules: state.rules,
             tick: state.tick,
             seed: state.seed,
             match_number: state.match_number,
@@ -89,6 +93,7 @@ impl Opening {
             ..Player::new(entrant.name, entrant.bot, entrant.input)
         };
         let mut state = State {
+            rules: self.rules,
             tick: self.tick,
             match_number: self.match_number,
             phase: Phase::Countdown,

@@ -39,7 +39,7 @@ pub enum Mode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub mode: Mode,
     /// From 1 to [`Self::MAX_ROUNDS_TO_WIN`].

@@ -8,13 +8,16 @@ use crate::random::Random;
 use crate::seat::seated;
 use crate::{
     Arena, Body, Event, EventKind, Fighter, MAX_FIGHTERS, Mode, POT_COUNT, Phase, Player,
-    RULES_VERSION, RoomTuning, Seat, Settings, StateError, Sword,
+    RoomTuning, RulesVersion, Seat, Settings, StateError, Sword,
 };
 
 /// One small plain value. Deserialising it, from any format, checks it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub struct State {
+    /// [`Self::to_bytes`] writes it ahead of the rest, whose layout it decides.
+    #[serde(skip)]
+    pub rules: RulesVersion,
     /// How many frames have been played.
     pub tick: u32,
     /// Every chance is drawn from this and the tick. Each match gets a new one.
@@ -52,6 +55,7 @@ impl State {
 
     pub(crate) fn empty(seed: u64, settings: Settings, tuning: RoomTuning) -> Self {
         Self {
+            rules: RulesVersion::default(),
             tick: 0,
             seed,
             phase: Phase::Sparring,
@@ -73,18 +77,19 @@ impl State {
 
     /// A keyframe: the rules version, then the state, in postcard.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(&(RULES_VERSION, self), Vec::with_capacity(1024))
+        postcard::to_extend(&(self.rules.number(), self), Vec::with_capacity(1024))
             .expect("every part of a state has a known length")
     }
 
     /// Reads a keyframe from anywhere. A state that this returns is safe to step.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {
         let (version, bytes) = postcard::take_from_bytes::<u16>(bytes)?;
-        if version != RULES_VERSION {
-            return Err(StateError::OtherRules(version));
-        }
+        let rules = RulesVersion::new(version.into()).ok_or(StateError::OtherRules(version))?;
         let mut deserializer = postcard::Deserializer::from_bytes(bytes);
-        let state = Self::deserialize(&mut deserializer)?;
+        let state = Self {
+            rules,
+            ..Self::deserialize(&mut deserializer)?
+        };
         if !deserializer.finalize()?.is_empty() {
             return Err(StateError::Damaged);
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use moonspire_sim::{Opening, RULES_VERSION, Seat, State};
+use moonspire_sim::{Opening, RULES_VERSION, RulesVersion, Seat, State};
 
 use super::chunks::{Chunk, ChunkReader, take_varint};
 use super::deflate::{self, UnpackError};
@@ -27,10 +27,11 @@ impl Replay {
 
     /// Reads as much as can be played, and says what stopped it, if anything did.
     pub fn salvage(file: &[u8]) -> Result<(Self, Option<ReadError>), ReadError> {
-        let mut chunks = ChunkReader::after(header_length(file)?, file);
+        let (rules, header_bytes) = read_header(file)?;
+        let mut chunks = ChunkReader::after(header_bytes, file);
         let offset = chunks.offset;
         let start = match chunks.next_chunk() {
-            Chunk::Whole { kind, payload } => read_start(kind, payload),
+            Chunk::Whole { kind, payload } => read_start(rules, kind, payload),
             broken => Err(fault_in(&broken, &chunks)),
         };
         let mut reader = Reader::new(start.map_err(|fault| fault.at(offset, 0))?);
@@ -56,7 +57,8 @@ impl Replay {
     }
 }
 
-fn header_length(file: &[u8]) -> Result<usize, ReadError> {
+/// The rules that the file is played by, and the header's length.
+fn read_header(file: &[u8]) -> Result<(RulesVersion, usize), ReadError> {
     const CUT: ReadError = ReadError::Cut { ticks: 0 };
     let corrupt = |offset, what| {
         Err(ReadError::Corrupt {
@@ -78,7 +80,9 @@ fn header_length(file: &[u8]) -> Result<usize, ReadError> {
         Ordering::Equal => {}
     }
     match take_varint(rest) {
-        Ok((rules, rest)) if rules == u32::from(RULES_VERSION) => Ok(file.len() - rest.len()),
+        Ok((rules, rest)) if let Some(rules) = RulesVersion::new(rules) => {
+            Ok((rules, file.len() - rest.len()))
+        }
         Ok((rules, _)) if rules > u32::from(RULES_VERSION) => Err(ReadError::NewerRules(rules)),
         Err(postcard::Error::DeserializeUnexpectedEnd) => Err(CUT),
         _ => corrupt(MAGIC.len() + 1, "a rules version that never was"),
@@ -127,11 +131,11 @@ fn unpack(
     })
 }
 
-fn read_start(kind: u8, payload: &[u8]) -> Result<State, Fault> {
+fn read_start(rules: RulesVersion, kind: u8, payload: &[u8]) -> Result<State, Fault> {
     let bytes = unpack(payload, &[], MAX_STATE_BYTES, Limit::StateSize)?;
     let start = match kind {
         kind::OPENING => (postcard::from_bytes::<Opening>(&bytes).ok())
-            .and_then(|opening| State::from_opening(&opening).ok()),
+            .and_then(|opening| State::from_opening(&Opening { rules, ..opening }).ok()),
         kind::START_STATE => State::from_bytes(&bytes).ok(),
         _ => None,
     };

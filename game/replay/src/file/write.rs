@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use moonspire_sim::{RULES_VERSION, TICKS_PER_SECOND};
+use moonspire_sim::TICKS_PER_SECOND;
 
 use super::chunks::{ChunkWriter, push_varint};
 use super::inputs::InputModel;
@@ -16,7 +16,7 @@ const MAX_BLOCK_TICKS: u32 = 60 * TICKS_PER_SECOND;
 impl Replay {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut header = [&MAGIC[..], &[FORMAT_VERSION]].concat();
-        push_varint(&mut header, RULES_VERSION.into());
+        push_varint(&mut header, self.start.rules.number().into());
         let mut file = ChunkWriter::after(header);
 
         let start = self.start.to_bytes();

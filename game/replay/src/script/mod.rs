@@ -6,7 +6,7 @@ mod start;
 
 use std::collections::BTreeMap;
 
-use moonspire_sim::{RULES_VERSION, State};
+use moonspire_sim::{RULES_VERSION, RulesVersion, State};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Limit, MAX_COMMAND_BYTES, MAX_JSON_BYTES, MAX_STATES, MAX_TICKS};
@@ -85,7 +85,7 @@ impl Replay {
         };
         let script = Script {
             format: Some(FORMAT_VERSION.into()),
-            rules: Some(RULES_VERSION.into()),
+            rules: Some(self.start.rules.number().into()),
             ticks: self.ticks(),
             start: Start::of(&self.start),
             log: Vec::new(),
@@ -119,12 +119,12 @@ impl Replay {
             return Err(Limit::JsonSize.into());
         }
         let json = editors::plain_json(file)?;
-        parse::<Versions>(&json)?.check()?;
+        let rules = parse::<Versions>(&json)?.check()?;
         let script: Script = parse(&json)?;
         if script.ticks > MAX_TICKS {
             return Err(Limit::Length.into());
         }
-        let mut replay = Self::starting_at(script.start.state()?);
+        let mut replay = Self::starting_at(script.start.state(rules)?);
         replay.log = entry::log(script.log, script.ticks)?;
         if replay.log.command_bytes() > MAX_COMMAND_BYTES {
             return Err(Limit::Commands.into());
@@ -173,16 +173,17 @@ impl Replay {
 }
 
 impl Versions {
-    fn check(self) -> Result<(), ScriptError> {
+    /// The rules to play by: the newest, unless the script names others.
+    fn check(self) -> Result<RulesVersion, ScriptError> {
         for (what, found, ours) in [
             ("format", self.format, FORMAT_VERSION.into()),
             ("rules", self.rules, RULES_VERSION.into()),
         ] {
-            if let Some(found) = found.filter(|&found| found != ours) {
+            if let Some(found) = found.filter(|found| !(1..=ours).contains(found)) {
                 return Err(ScriptError::OtherVersion { what, found, ours });
             }
         }
-        Ok(())
+        Ok(self.rules.and_then(RulesVersion::new).unwrap_or_default())
     }
 }
 

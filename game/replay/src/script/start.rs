@@ -1,7 +1,8 @@
 //! How a script names its first state.
 
 use moonspire_sim::{
-    BotKind, Entrant, Input, MAX_FIGHTERS, Mode, Name, Opening, RoomTuning, Seat, Settings, State,
+    BotKind, Entrant, Input, MAX_FIGHTERS, Mode, Name, Opening, RoomTuning, RulesVersion, Seat,
+    Settings, State,
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,8 @@ pub(super) enum Start {
     Sparring {
         #[serde(default)]
         seed: Seed,
+        #[serde(default)]
+        tuning: RoomTuning,
     },
     State(String),
 }
@@ -92,21 +95,32 @@ impl Start {
     pub fn of(state: &State) -> Self {
         match opening_of(state) {
             Some(opening) => Self::Match(Match::of(opening)),
-            None if *state == State::new(state.seed) => Self::Sparring {
-                seed: Seed::of(state.seed),
-            },
+            None if *state == empty_room(state.rules, state.seed, state.tuning.clone()) => {
+                Self::Sparring {
+                    seed: Seed::of(state.seed),
+                    tuning: state.tuning.clone(),
+                }
+            }
             None => Self::State(link::to_text(&state.to_bytes())),
         }
     }
 
-    pub fn state(self) -> Result<State, ScriptError> {
+    pub fn state(self, rules: RulesVersion) -> Result<State, ScriptError> {
         match self {
-            Self::Match(start) => start.state(),
-            Self::Sparring { seed } => seed.number().map(State::new),
+            Self::Match(start) => start.state(rules),
+            Self::Sparring { seed, tuning } => {
+                seed.number().map(|seed| empty_room(rules, seed, tuning))
+            }
             Self::State(text) => read_state(&text),
         }
         .map_err(|cause| ScriptError::Invalid(format!("start: {cause}")))
     }
+}
+
+fn empty_room(rules: RulesVersion, seed: u64, tuning: RoomTuning) -> State {
+    let mut state = State::new(seed);
+    (state.rules, state.tuning) = (rules, tuning);
+    state
 }
 
 impl Match {
@@ -149,7 +163,7 @@ impl Match {
         }
     }
 
-    fn state(self) -> Result<State, String> {
+    fn state(self, rules: RulesVersion) -> Result<State, String> {
         let mut players: [Option<Entrant>; MAX_FIGHTERS] = Default::default();
         for Player {
             seat,
@@ -173,6 +187,7 @@ impl Match {
         }
         let usual = Settings::default();
         let opening = Opening {
+            rules,
             tick: self.room_tick,
             seed: self.seed.number()?,
             match_number: self.match_number,

@@ -105,6 +105,8 @@ fn a_link_opens_after_a_chat_app_has_handled_it() {
         forms.extend([
             format!("Look: <{link}>"),
             format!("[my win]({link})"),
+            format!("best replay = {link}"),
+            link.replace('#', "?autoreplay=1#"),
             link.replace('_', "\\_"),
             link.replace('#', "%23").replace('=', "%3D"),
             link.trim_end_matches(['-', '_']).into(),
@@ -195,6 +197,8 @@ fn a_chunk_of_a_later_extension_is_skipped() {
 fn a_file_of_format_one_still_holds_what_its_json_says() {
     let file = Replay::from_bytes(include_bytes!("v1.moonspire")).unwrap();
     assert!(file == Replay::from_json(include_bytes!("v1.json")).unwrap());
+    assert_eq!(file.start().rules.number(), 1);
+    assert!(file == Replay::from_bytes(&file.to_bytes()).unwrap() && file == build(&dump(&file)));
     assert_eq!((file.ticks(), file.input_changes()), (4000, 7));
     assert_eq!(file.frame(2).inputs[ADA].to_bits(), 0x8_0a3f);
 }

@@ -29,6 +29,15 @@ fn a_dump_builds_the_same_file() {
 }
 
 #[test]
+fn a_dump_of_an_empty_room_states_its_numbers_since_the_defaults_may_change() {
+    for tuning in [json!({}), json!({ "movement.run_speed": 7.5 })] {
+        let start = json!({ "sparring": { "seed": 7, "tuning": tuning } });
+        let replay = build(&json!({ "ticks": 1, "start": start }));
+        assert_eq!(dump(&replay)["start"], start);
+    }
+}
+
+#[test]
 fn a_name_with_a_loose_accent_survives_a_dump() {
     let replay = Replay::from_json(example().replace('ë', "e\\u0308 🗡").as_bytes()).unwrap();
     assert_eq!(
@@ -123,6 +132,13 @@ fn a_mistake_is_named_with_its_place() {
         of_entry(json!({ "tick": 1, "seat": 0, "pres": "side" }))
             .starts_with("unknown field `pres`")
     );
+    for command in [
+        json!({ "join": { "name": "Bo", "bots": "hard" } }),
+        json!({ "settings": { "round_to_win": 1 } }),
+    ] {
+        let entry = json!({ "tick": 1, "seat": 0, "command": command });
+        assert!(of_entry(entry).starts_with("unknown field"));
+    }
     assert!(
         of_entry(json!({ "tick": 1, "seat": 8 }))
             .starts_with("a seat is a number from 0 to 7 at line 1")

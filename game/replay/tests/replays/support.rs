@@ -1,7 +1,9 @@
 //! Matches to test with.
 
 use moonspire_replay::{Recording, Replay};
-use moonspire_sim::{Button, Command, Frame, Gait, Input, Seat, State, Stick, TICKS_PER_SECOND};
+use moonspire_sim::{
+    Button, Command, Frame, Gait, Input, RULES_VERSION, Seat, State, Stick, TICKS_PER_SECOND,
+};
 use serde_json::{Value, json};
 
 pub const MINUTE: u32 = 60 * TICKS_PER_SECOND;
@@ -18,8 +20,10 @@ pub fn dump(replay: &Replay) -> Value {
 
 pub fn opening(rounds_to_win: u8) -> State {
     let players = json!([{ "seat": 0, "name": "Ada" }, { "seat": 1, "name": "Bo" }]);
-    let start =
-        json!({ "seed": 4_000_000_007u32, "rounds_to_win": rounds_to_win, "players": players });
+    // The frozen numbers, so that a change to the table moves no size that a test asserts.
+    let start = json!({
+        "seed": 4_000_000_007u32, "rounds_to_win": rounds_to_win, "tuning": {}, "players": players
+    });
     build(&json!({ "ticks": 0, "start": { "match": start } }))
         .start()
         .clone()
@@ -141,7 +145,7 @@ pub fn chunks(file: &[u8]) -> Chunks {
 
 /// A file with the right CRCs, whatever its chunks hold.
 pub fn sealed(chunks: &Chunks) -> Vec<u8> {
-    let mut file = b"MSPR\x01\x01".to_vec();
+    let mut file = [&b"MSPR\x01"[..], &[RULES_VERSION as u8]].concat();
     let mut crc = crc32fast::Hasher::new();
     crc.update(&file);
     for chunk in chunks {

@@ -54,7 +54,7 @@ pub(super) fn apply(state: &mut State, seat: Seat, command: &Command, input: Inp
                 state.tuning = tuning.into();
             }
         }
-        Command::ResetTuning => state.tuning = RoomTuning::default(),
+        Command::ResetTuning => state.tuning = RoomTuning::frozen(),
         Command::SetBot { seat, kind } => {
             if let Some(player) = &mut state.players[*seat]
                 && player.bot.is_some()

@@ -1,6 +1,6 @@
-//! The table that stored states are written against. Once its rules version is released its values
-//! never change: those of `table.rs` do, and states then carry the differences. A new number is
-//! appended here with the value that leaves old matches as they were.
+//! The table that stored states are written against. Its values never change: those of `table.rs`
+//! do, and states then carry the differences. A new number is appended here with the value that
+//! leaves old matches as they were.
 
 pub(super) const RULES_1: &[(&str, f32)] = &[
     ("movement.walk_speed", 1.5),
@@ -111,3 +111,32 @@ pub(super) const RULES_1: &[(&str, f32)] = &[
     ("matches.brawl_respawn_ticks", 120.0),
     ("matches.spawn_protected_ticks", 60.0),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{RoomTuning, Tuning};
+
+    #[test]
+    fn every_number_has_a_frozen_value() {
+        assert_eq!(RULES_1.len(), Tuning::default().knobs().len());
+        assert!(RoomTuning::frozen().differences().is_empty());
+    }
+
+    /// The references override some numbers and never reach others. The bounds count too, since
+    /// they decide which commands an old replay obeys.
+    #[test]
+    fn released_numbers_keep_their_names_values_and_bounds() {
+        const RELEASED_COUNT: usize = 107;
+        let knobs = RoomTuning::frozen().knobs();
+        let released: Vec<_> = (RULES_1[..RELEASED_COUNT].iter())
+            .filter_map(|(name, _)| knobs.iter().find(|knob| knob.name == *name))
+            .map(|knob| (&knob.name, knob.value, knob.least, knob.most, knob.whole))
+            .collect();
+        let bytes = postcard::to_stdvec(&released).unwrap();
+        assert_eq!(
+            xxhash_rust::xxh64::xxh64(&bytes, 0),
+            6_954_287_164_238_256_573
+        );
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -10,7 +10,7 @@ use super::frozen::RULES_1;
 use crate::{Tuning, TuningError};
 
 /// A shared [`Tuning`], so that cloning a state does not copy it. It serialises as a map of the
-/// numbers that differ from those frozen with the rules version.
+/// numbers that differ from the frozen ones.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RoomTuning(Arc<Shared>);
 
@@ -24,6 +24,14 @@ struct Shared {
 impl RoomTuning {
     pub fn differences(&self) -> &BTreeMap<String, f32> {
         &self.0.differences
+    }
+
+    /// The numbers of `frozen.rs`. A tick may not use [`Self::default`], which a release can change.
+    pub(crate) fn frozen() -> Self {
+        static FROZEN: LazyLock<RoomTuning> = LazyLock::new(|| {
+            RoomTuning::from_differences(&BTreeMap::new()).expect("frozen numbers are in bounds")
+        });
+        FROZEN.clone()
     }
 
     fn from_differences(differences: &BTreeMap<String, f32>) -> Result<Self, TuningError> {

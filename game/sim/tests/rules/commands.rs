@@ -105,7 +105,7 @@ fn a_tuned_number_takes_effect_and_can_be_reset() {
     scene.until_hit();
     assert!(!scene.fighter(B).alive);
     scene.command(A, Command::ResetTuning);
-    assert_eq!(scene.tuning(), Default::default());
+    assert!(scene.state.tuning.differences().is_empty());
 }
 
 #[test]

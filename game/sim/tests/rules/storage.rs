@@ -78,10 +78,12 @@ fn a_bad_keyframe_is_refused_with_its_cause() {
         State::from_bytes(&[&bytes[..], &[0]].concat()),
         Err(StateError::Damaged)
     );
-    assert_eq!(
-        State::from_bytes(&[&[9], &bytes[1..]].concat()),
-        Err(StateError::OtherRules(9))
-    );
+    for version in [0, 99] {
+        assert_eq!(
+            State::from_bytes(&[&[version], &bytes[1..]].concat()),
+            Err(StateError::OtherRules(version.into()))
+        );
+    }
     scene.fighter_mut(A).position.x = f32::NAN;
     let error = State::from_bytes(&scene.state.to_bytes()).unwrap_err();
     assert_eq!(
