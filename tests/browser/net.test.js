@@ -17,7 +17,8 @@ const FREEZE_MS = 1000 * Number(process.env.FREEZE_SECONDS ?? 0);
 async function launchOrdinaryChromium(t) {
   const browser = await puppeteer.launch({
     executablePath: findChromium(),
-    args: [...CHROMIUM_FLAGS, "--no-sandbox"],
+    // Chromium refuses to start its sandbox as root, which a test in a network namespace is.
+    args: [...CHROMIUM_FLAGS, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
     ignoreDefaultArgs: [
       "--disable-background-timer-throttling",
       "--disable-backgrounding-occluded-windows",
