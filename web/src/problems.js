@@ -110,7 +110,7 @@ function graphicsFailure(detail) {
  * @param {import("./services.js").Services} services
  */
 export function reportFailuresInStatus({ failure }) {
-  failure.watch((shown) => setStatusError(shown && `${shown.cause} ${shown.next}`, { fatal: !!shown }));
+  failure.watch((shown) => setStatusError("failure", shown && `${shown.cause} ${shown.next}`));
 }
 
 /**

@@ -2,9 +2,8 @@
 
 /** @type {import("./game.js").Game | null} */
 let source = null;
-/** @type {string | null} */
-let error = null;
-let fatal = false;
+/** @type {{ failure: string | null, trouble: string | null }} */
+const errors = { failure: null, trouble: null };
 
 /** What is known before the module has started, and after it has stopped. */
 let lastKnown = {
@@ -26,23 +25,22 @@ export function setStatusSource(game) {
 }
 
 /**
- * Sets, or with `null` clears, the sentence in `status().error`. A fatal one also ends the phase.
+ * Sets, or with `null` clears, a sentence for `status().error`. A failure outranks a trouble, and
+ * also ends the phase.
+ * @param {keyof typeof errors} kind
  * @param {string | null} sentence
- * @param {{fatal?: boolean}} [options]
  */
-export function setStatusError(sentence, options = {}) {
-  error = sentence;
-  fatal = options.fatal ?? false;
+export function setStatusError(kind, sentence) {
+  errors[kind] = sentence;
 }
 
 export function status() {
   lastKnown = source?.call("status") ?? lastKnown;
-  const panic = source?.panic ?? null;
-  const phase = fatal || panic !== null ? "error" : lastKnown.phase;
-  return { ...lastKnown, phase, error: error ?? panic };
+  const fatal = errors.failure ?? source?.panic ?? null;
+  return { ...lastKnown, phase: fatal === null ? lastKnown.phase : "error", error: fatal ?? errors.trouble };
 }
 
-Object.assign(window, {
+Object.assign(globalThis, {
   moonspire: {
     status,
     /** The module's calls and events. Not a stable interface: only `status` is. */

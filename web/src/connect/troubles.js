@@ -37,10 +37,10 @@ export function createTroubles({ toast }) {
     if (sentence === null) return;
     const show = () => {
       const close = toast(sentence, { kind: "warning", id: "connect", sticky: true });
-      setStatusError(sentence);
+      setStatusError("trouble", sentence);
       clear = () => {
         close();
-        setStatusError(null);
+        setStatusError("trouble", null);
       };
     };
     const timer = setTimeout(show, patient ? PATIENCE_MS : 0);
