@@ -1,66 +1,13 @@
 // The parts of the page that are plain functions, and so need no browser.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { readCodeOrLink } from "../../web/src/connect/address.js";
 import { comingsAndGoings, readyLabel, waitingFor } from "../../web/src/lobby/wording.js";
 import { cleanName, defineName } from "../../web/src/names.js";
-import { savedSeats } from "../../web/src/seat.js";
-import { SETTINGS_KEY, between, createSettings } from "../../web/src/settings.js";
-import { jsonStore } from "../../web/src/storage.js";
-
-const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
-
-function storeHolding(text) {
-  const storage = { getItem: () => text, setItem: (_, next) => (text = next) };
-  return jsonStore(() => storage);
-}
-
-const volumeIn = (store) => createSettings(store).define("sound.volume", 0.8, between(0, 1));
-
-test("settings saved in version 1 still open", () => {
-  const settings = createSettings(storeHolding(fixture("settings-v1.json")));
-  assert.equal(defineName(settings, null).get(), "夜の鶴");
-  assert.equal(settings.define("sound.volume", 0.8).get(), 0.35);
-});
-
-test("seats saved in version 1 still open, for a day", () => {
-  const store = storeHolding(fixture("seats-v1.json"));
-  const hour = 60 * 60 * 1000;
-  assert.equal(savedSeats(store, 1798000000000 + 23 * hour)[0].room, "FIXTURE");
-  assert.deepEqual(savedSeats(store, 1798000000000 + 25 * hour), []);
-});
-
-test("damaged settings read as the defaults, and can be saved over", () => {
-  const values = ["loud", 7, -1, null, [0.5], {}].map((value) =>
-    JSON.stringify({ version: 1, values: { "sound.volume": value } }),
-  );
-  for (const text of [null, "", "{", "null", "[]", "7", '{"version":1,"values":3}', ...values]) {
-    const store = storeHolding(text);
-    assert.equal(volumeIn(store).get(), 0.8, text);
-    volumeIn(store).set(0.2);
-    assert.equal(volumeIn(store).get(), 0.2, text);
-  }
-});
-
-test("with storage blocked, a change lasts for the visit and is known to be unsaved", () => {
-  const settings = createSettings(jsonStore(() => assert.fail("blocked")));
-  const volume = settings.define("sound.volume", 0.8);
-  volume.set(0.2);
-  assert.equal(volume.get(), 0.2);
-  assert.equal(settings.saving.get(), false);
-});
-
-test("an older tab erases nothing that a newer one saved", () => {
-  const newerKey = storeHolding('{"version":1,"values":{"future":1}}');
-  volumeIn(newerKey).set(0.2);
-  assert.deepEqual(newerKey.read(SETTINGS_KEY).values, { future: 1, "sound.volume": 0.2 });
-  const newerFormat = storeHolding('{"version":2,"other":1}');
-  volumeIn(newerFormat).set(0.2);
-  assert.deepEqual(newerFormat.read(SETTINGS_KEY), { version: 2, other: 1 });
-});
+import { signal } from "../../web/src/signal.js";
+import { setStatusError, status } from "../../web/src/status.js";
 
 test("a name keeps any script, and loses only what could hide or reorder text", () => {
   for (const name of ["Zoë", "夜の鶴", "مريم", "می‌خواهم", "👩‍👩‍👧", "<b>&amp;</b>"]) {
@@ -76,9 +23,9 @@ test("a long name is cut between whole letters", () => {
 });
 
 test("a name in a link does not replace the saved one", () => {
-  const store = storeHolding(fixture("settings-v1.json"));
-  assert.equal(defineName(createSettings(store), "Guest").get(), "Guest");
-  assert.equal(defineName(createSettings(store), null).get(), "夜の鶴");
+  const saved = signal("夜の鶴");
+  assert.equal(defineName(saved, "Guest").get(), "Guest");
+  assert.equal(defineName(saved, null).get(), "夜の鶴");
 });
 
 test("a code is found in what people really type and paste", () => {
@@ -114,4 +61,15 @@ test("leaving is told apart from losing the connection, and joining from coming 
   assert.deepEqual(said(room(me, bo), away), ["Bo left"]);
   assert.deepEqual(said(room(me, { ...bo, silent: true }), away), ["Bo lost the connection"]);
   assert.deepEqual(said(room(me), room(bo, me)), [], "those who were here first did not join");
+});
+
+test("a trouble that comes and goes does not hide a failure from the status", () => {
+  const told = () => [status().phase, status().error];
+  setStatusError("failure", "Out of step.");
+  for (const trouble of ["Offline.", null, "Offline."]) {
+    setStatusError("trouble", trouble);
+    assert.deepEqual(told(), ["error", "Out of step."]);
+  }
+  setStatusError("failure", null);
+  assert.deepEqual(told(), ["loading", "Offline."]);
 });

@@ -44,12 +44,11 @@ export function cleanName(typed) {
 
 /**
  * A name in the link is for this tab only, so a shared link never renames anyone for good.
- * @param {import("./settings.js").Settings} settings
+ * @param {import("./signal.js").Signal<string>} saved
  * @param {string | null} fromLink
  * @returns {import("./signal.js").Signal<string>}
  */
-export function defineName(settings, fromLink) {
-  const saved = settings.define("name", "");
+export function defineName(saved, fromLink) {
   if (!cleanName(saved.get())) saved.set(randomName());
   const name = signal(cleanName(fromLink ?? "") || cleanName(saved.get()));
   return {

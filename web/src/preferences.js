@@ -1,14 +1,11 @@
 // The panel's Settings tab, and the sound pop-out.
 
 import { installPrompt, offlineState } from "./device/install.js";
-import { between, oneOf } from "./settings.js";
 import { byId, h, setText } from "./ui/dom.js";
 import { button, choice, note, row, slider, toggle } from "./ui/fields.js";
 import { VERSION } from "./version.js";
 
 /** @typedef {import("./services.js").Services} Services */
-
-const DEFAULT_MUSIC = 0.6;
 
 const OFFLINE_TEXT = {
   unavailable: "Installing and offline play need a secure (https) address.",
@@ -18,7 +15,7 @@ const OFFLINE_TEXT = {
   failed: "The game could not be saved for offline play. Check that this site may store data.",
 };
 
-/** @type {[string, string][]} */
+/** @type {[ReturnType<Services["saved"]["quality"]["get"]>, string][]} */
 const QUALITIES = [
   ["auto", "Auto"],
   ["lowest", "Least"],
@@ -33,14 +30,13 @@ const QUALITIES = [
  * @param {import("./signal.js").Signal<boolean> | null} fullscreen
  */
 export function installPreferences(game, services, fullscreen) {
-  const { panel, menus, settings } = services;
-  const quality = followQuality(game, services);
-  const music = settings.define("sound.music", DEFAULT_MUSIC, between(0, 1));
+  const { panel, menus, saved } = services;
+  followQuality(game, services);
   /** @param {AbortSignal} until */
   const soundFields = (until) => [
-    toggle("Mute", services.muted, { until }),
-    slider("Volume", services.volume, { until }),
-    slider("Music", music, { until }),
+    toggle("Mute", saved.muted, { until }),
+    slider("Volume", saved.volume, { until }),
+    slider("Music", saved.music, { until }),
   ];
 
   menus.define("sound", () => {
@@ -63,10 +59,10 @@ export function installPreferences(game, services, fullscreen) {
       fullscreen
         ? toggle("Fullscreen", fullscreen, { until })
         : note("For fullscreen in this browser, add the game to your home screen."),
-      choice("Graphics", quality, QUALITIES, { until }),
+      choice("Graphics", saved.quality, QUALITIES, { until }),
       choice(
         "Motion",
-        services.motion,
+        saved.motion,
         [["system", "Auto"], ["reduced", "Reduced"], ["full", "Full"]],
         { until },
       ),
@@ -87,14 +83,12 @@ export function installPreferences(game, services, fullscreen) {
  * @param {import("./game.js").Game} game
  * @param {Services} services
  */
-function followQuality(game, { query, settings }) {
-  const quality = settings.define("graphics.quality", "auto", oneOf(...QUALITIES.map(([id]) => id)));
+function followQuality(game, { query, saved: { quality } }) {
   let untouched = query.has("quality") || quality.get() === "auto";
   quality.watch((value) => {
     if (!untouched && query.get("render") !== "off") game.call("render.quality", value);
     untouched = false;
   });
-  return quality;
 }
 
 /**

@@ -1,11 +1,10 @@
 // Keeps the secret that reclaims this player's seat, so that a reload or a new tab carries on as
 // the same player. A seat whose tab is still open is left alone: two live tabs are two players.
 
-import { deviceStore, isRecord, tabStore } from "./storage.js";
+import { deviceStore, isRecord, tabStore, versioned } from "./storage.js";
 
-const SEATS_KEY = "moonspire.seats";
+const FORMAT = { key: "moonspire.seats", version: 1, field: "seats", fits: Array.isArray };
 const TAB_KEY = "moonspire.seat";
-const VERSION = 1;
 const MOST_KEPT = 16;
 const KEPT_MS = 24 * 60 * 60 * 1000;
 /** How long an open tab has to speak up, where there are no locks. */
@@ -35,7 +34,7 @@ export async function claimSeat(room) {
   for (const seat of candidates) {
     const given = seat.closed || (seat.id === own && arrival?.type === "reload");
     // At once, so that a second tab opening at this moment does not find it given up too.
-    if (given) save({ ...seat, closed: false });
+    if (given) saveSeat({ ...seat, closed: false });
     if (await take(seat.id, given)) {
       claimed = seat;
       break;
@@ -47,22 +46,20 @@ export async function claimSeat(room) {
 
   /** @param {boolean} closed */
   const mark = (closed) => {
-    for (const seat of savedSeats()) if (seat.id === id) save({ ...seat, closed });
+    for (const seat of savedSeats()) if (seat.id === id) saveSeat({ ...seat, closed });
   };
   mark(false);
   addEventListener("pagehide", () => mark(true));
   addEventListener("pageshow", () => mark(false));
   return {
     secret: claimed?.secret ?? null,
-    keep: (room, secret) => save({ id, room, secret, savedMs: 0 }),
+    keep: (room, secret) => saveSeat({ id, room, secret, savedMs: 0 }),
   };
 }
 
 /** @returns {SavedSeat[]} The latest first. */
 export function savedSeats(store = deviceStore, nowMs = Date.now()) {
-  const stored = store.read(SEATS_KEY);
-  if (!isRecord(stored) || stored.version !== VERSION || !Array.isArray(stored.seats)) return [];
-  return stored.seats.filter(
+  return (versioned(store, FORMAT).read() ?? []).filter(
     (seat) =>
       isRecord(seat) &&
       [seat.id, seat.room, seat.secret].every((part) => typeof part === "string") &&
@@ -71,10 +68,10 @@ export function savedSeats(store = deviceStore, nowMs = Date.now()) {
 }
 
 /** @param {SavedSeat} seat */
-function save(seat) {
-  const others = savedSeats().filter(({ id, room }) => id !== seat.id || room !== seat.room);
-  const seats = [{ ...seat, savedMs: Date.now() }, ...others].slice(0, MOST_KEPT);
-  deviceStore.write(SEATS_KEY, { version: VERSION, seats });
+export function saveSeat(seat, store = deviceStore, nowMs = Date.now()) {
+  const others = savedSeats(store, nowMs).filter(({ id, room }) => id !== seat.id || room !== seat.room);
+  const seats = [{ ...seat, savedMs: nowMs }, ...others].slice(0, MOST_KEPT);
+  versioned(store, FORMAT).write(seats);
 }
 
 /**

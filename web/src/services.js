@@ -2,8 +2,9 @@
 
 import { installWakeLock } from "./device/screen.js";
 import { defineName } from "./names.js";
+import { defineSaved } from "./saved.js";
+import { createSettings } from "./settings.js";
 import { signal } from "./signal.js";
-import { between, createSettings, oneOf } from "./settings.js";
 import { deviceStore } from "./storage.js";
 import { createFailures } from "./ui/failure.js";
 import { createMenus } from "./ui/menus.js";
@@ -30,25 +31,22 @@ import { createToasts } from "./ui/toasts.js";
 
 /** @typedef {ReturnType<typeof createServices>} Services */
 
-const DEFAULT_VOLUME = 0.8;
-
 /** @param {URLSearchParams} query */
 export function createServices(query) {
   const settings = createSettings(deviceStore);
+  const saved = defineSaved(settings);
   const menus = createMenus();
   const { toast, announce } = createToasts();
-  const motion = settings.define("motion", "system", oneOf("system", "reduced", "full"));
   return {
     /** The page's query switches. */
     query,
     settings,
-    /** The player's name. */
-    name: defineName(settings, query.get("name")),
-    volume: settings.define("sound.volume", DEFAULT_VOLUME, between(0, 1)),
-    muted: settings.define("sound.muted", /** @type {boolean} */ (false)),
-    motion,
+    /** Each of the `settings`, by name. */
+    saved,
+    /** The player's name in this tab. */
+    name: defineName(saved.name, query.get("name")),
     /** The `motion` setting, with "system" resolved. */
-    reducedMotion: followMotion(motion),
+    reducedMotion: followMotion(saved.motion),
     /** Set by connect/, with a new object on every change. */
     room: signal(/** @type {Room | null} */ (null)),
     /** Set by controls/: what the player last touched, and what its shortcuts are called. */
@@ -75,7 +73,7 @@ function guessDevice() {
   return matchMedia("(pointer: coarse)").matches ? "touch" : "keyboard";
 }
 
-/** @param {Signal<string>} motion */
+/** @param {Signal<"system" | "reduced" | "full">} motion */
 function followMotion(motion) {
   const system = matchMedia("(prefers-reduced-motion: reduce)");
   const reduced = signal(false);

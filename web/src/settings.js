@@ -3,10 +3,9 @@
 // know are kept, so an older tab never erases what a newer one saved.
 
 import { signal } from "./signal.js";
-import { isRecord } from "./storage.js";
+import { isRecord, versioned } from "./storage.js";
 
-export const SETTINGS_KEY = "moonspire.settings";
-const VERSION = 1;
+const FORMAT = { key: "moonspire.settings", version: 1, field: "values", fits: isRecord };
 
 /**
  * @typedef {object} Settings
@@ -27,22 +26,10 @@ export function createSettings(store) {
   /** @type {Map<string, { setting: import("./signal.js").Signal<any>, fallback: unknown }>} */
   const defined = new Map();
   const saving = signal(true);
-
-  /** @returns {Record<string, unknown>} */
-  function storedValues() {
-    const stored = store.read(SETTINGS_KEY);
-    return isRecord(stored) && stored.version === VERSION && isRecord(stored.values)
-      ? stored.values
-      : {};
-  }
+  const values = versioned(store, FORMAT);
 
   /** @type {(key: string, value: unknown) => void} */
-  function save(key, value) {
-    const stored = store.read(SETTINGS_KEY);
-    const fromNewerBuild = isRecord(stored) && stored.version > VERSION;
-    const values = { ...storedValues(), [key]: value };
-    saving.set(!fromNewerBuild && store.write(SETTINGS_KEY, { version: VERSION, values }));
-  }
+  const save = (key, value) => saving.set(values.write({ ...values.read(), [key]: value }));
 
   return {
     saving,
@@ -57,7 +44,7 @@ export function createSettings(store) {
           return false;
         }
       };
-      const stored = /** @type {any} */ (storedValues()[key]);
+      const stored = values.read()?.[key];
       const current = signal(valid(stored) ? stored : fallback);
       const setting = {
         ...current,

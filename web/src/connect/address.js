@@ -50,3 +50,9 @@ export function inRoom(page, code) {
   address.searchParams.set("room", code);
   return address.href;
 }
+
+/**
+ * Whether an address carries a replay, in which case its page joins no room.
+ * @param {string} hash
+ */
+export const isReplayLink = (hash) => /^#replay(=|%3D)/i.test(hash);

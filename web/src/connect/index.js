@@ -1,6 +1,6 @@
 // Gets the page into a room, and keeps `services.room` and the address bar up to date.
 
-import { CODE_RULE, inRoom, inviteLink, readCode, readCodeOrLink } from "./address.js";
+import { CODE_RULE, inRoom, inviteLink, isReplayLink, readCode, readCodeOrLink } from "./address.js";
 import { UNREACHABLE, askForRoom, serviceUrl } from "./service.js";
 import { NO_PATH, NO_WEBRTC, createTroubles } from "./troubles.js";
 
@@ -27,7 +27,7 @@ const MEANWHILE = "Nobody new can join for now. You can play on while it is trie
  * @param {import("../services.js").Services} services
  */
 export function install(game, services) {
-  if (location.hash.startsWith("#replay")) return;
+  if (isReplayLink(location.hash)) return;
   const trouble = createTroubles(services);
 
   /** @type {Room} */

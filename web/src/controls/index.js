@@ -15,7 +15,7 @@ import { installViewport } from "./viewport.js";
 export function install(game, services) {
   game.on("controls.device", services.device.set);
   game.on("controls.shortcut", (shortcut) => {
-    if (shortcut === "mute") services.muted.set(!services.muted.get());
+    if (shortcut === "mute") services.saved.muted.set(!services.saved.muted.get());
     else services.menus.run(shortcut);
   });
   game.on("hud.announce", services.announce);

@@ -1,20 +1,13 @@
 // The settings of the controls, the camera, the HUD and the lesson, and their part of the menu.
 
-import { oneOf } from "../settings.js";
 import { button, choice, row, toggle } from "../ui/fields.js";
 
 /**
  * @param {import("../game.js").Game} game
  * @param {import("../services.js").Services} services
  */
-export function installPreferences(game, { query, settings, panel, muted, reducedMotion, device }) {
-  /** @type {(key: string, fallback: boolean) => import("../signal.js").Signal<boolean>} */
-  const flag = settings.define;
-  const autoLock = flag("controls.auto_lock", true);
-  const prompts = flag("controls.prompts", true);
-  const leftHanded = flag("controls.left_handed", false);
-  const attacks = settings.define("controls.touch", "buttons", oneOf("buttons", "swipes"));
-  const lessonDone = flag("lesson.done", false);
+export function installPreferences(game, { query, saved, panel, reducedMotion, device }) {
+  const { autoLock, prompts, leftHanded, touchAttacks: attacks, lessonDone, muted } = saved;
 
   const tell = () =>
     game.call("controls.preferences", {

@@ -22,7 +22,7 @@ const GIVE_UP_MS = 10_000;
  * @param {import("../services.js").Services} services
  */
 export function createRebinding(game, services) {
-  const stored = services.settings.define("controls.bindings", /** @type {unknown[]} */ ([]));
+  const stored = services.saved.bindings;
   stored.watch((changes) => game.call("controls.restore", changes));
   /** @type {{ answer: (control: string) => void, stop: () => void } | null} */
   let waiting = null;

@@ -9,7 +9,7 @@ const IDLE_MS = 5 * 60 * 1000;
  * @param {import("../services.js").Services} services
  * @returns {import("../signal.js").Signal<boolean> | null} `null` where there is no fullscreen.
  */
-export function installFullscreen({ menus, toast }) {
+export function installFullscreen({ toast }) {
   if (!document.fullscreenEnabled) return null;
   const active = signal(false);
   const follow = () => active.set(document.fullscreenElement !== null);
@@ -25,7 +25,6 @@ export function installFullscreen({ menus, toast }) {
       if (wanted) toast("The browser refused fullscreen. Ask again with a tap or a click.");
     });
   }
-  menus.define("fullscreen", () => set(!active.get()));
   return { ...active, set };
 }
 

@@ -65,8 +65,8 @@ export function waitingLine(lobby, { room }, until) {
  * @param {Actions} actions
  */
 export function lobbyCard(lobby, services, actions) {
-  const { panel, room, settings } = services;
-  const folded = settings.define("lobby.folded", /** @type {boolean} */ (false));
+  const { panel, room } = services;
+  const folded = services.saved.lobbyFolded;
   const small = matchMedia(SMALL_SCREEN);
 
   const title = h("h2", {});

@@ -1,6 +1,5 @@
 // Everything between matches: who is here, inviting more, and getting to the next fight.
 
-import { oneOf } from "../settings.js";
 import { byId, dismiss, present } from "../ui/dom.js";
 import { lobbyCard } from "./card.js";
 import { openInvite } from "./invite.js";
@@ -34,7 +33,7 @@ export function install(game, services) {
   const actions = {
     invite: () => (dialog = openInvite(lobby, services) ?? dialog),
     rename: () => (dialog = openRename(services)),
-    addBot: () => lobby.addBot(botLevel.get()),
+    addBot: () => lobby.addBot(services.saved.botLevel.get()),
     ready() {
       const view = lobby.view.get();
       if (!me(view) || inMatch(view) || document.body.dataset.replay) return;
@@ -46,9 +45,8 @@ export function install(game, services) {
       lobby.command({ ready: isAlone(view) || !me(view)?.ready });
     },
   };
-  const botLevel = followBotLevel(lobby, services);
+  followBotLevel(lobby, services);
   menus.define("ready", actions.ready);
-  menus.define("invite", actions.invite);
   addRoomSections(lobby, services, actions);
   showCards(lobby, services, actions);
   showNotices(game, lobby, services);
@@ -85,17 +83,12 @@ export function install(game, services) {
  * @param {Lobby} lobby
  * @param {Services} services
  */
-function followBotLevel(lobby, { settings }) {
-  const level = settings.define(
-    "lobby.bot_level",
-    /** @type {import("./model.js").BotKind} */ ("easy"),
-    oneOf("easy", "medium", "hard"),
-  );
+function followBotLevel(lobby, { saved: { botLevel } }) {
   lobby.view.watch((view) => {
-    const last = view.players.findLast((player) => player.bot && !isDummy(player))?.bot;
-    if (last && view.in_charge && last !== level.get()) level.set(last);
+    const levels = view.players.map(({ bot }) => bot).filter((bot) => typeof bot === "string");
+    const last = levels.findLast((level) => level !== "dummy");
+    if (last && view.in_charge && last !== botLevel.get()) botLevel.set(last);
   });
-  return level;
 }
 
 /**

@@ -79,7 +79,7 @@ export function openInvite(lobby, { menus, room }) {
  * Why the link would not work for a friend, if it would not.
  * @param {import("../services.js").Room | null} room
  */
-export function inviteProblem(room) {
+function inviteProblem(room) {
   if (room?.service === "offline") {
     return (
       "The room service cannot be reached, so nobody can join just now. " +

@@ -11,7 +11,7 @@ import { headline } from "./wording.js";
  * The winner, then by this match's score, then by the evening's.
  * @param {import("./model.js").LobbyView} view
  */
-export function standings({ players, winner }) {
+function standings({ players, winner }) {
   /** @param {import("./model.js").Player} player */
   const won = (player) => Number(player.seat === winner);
   return players.toSorted(

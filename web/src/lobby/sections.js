@@ -130,8 +130,9 @@ function matchSettings(lobby, { panel }, until) {
 /** @param {import("./model.js").LobbyView} view */
 function whyLocked(view) {
   if (view.in_charge) return inMatch(view) ? "These can change once the match is over." : "";
-  const host = view.players.find((player) => player.host);
-  return `${host ? `The host, ${quoted(host.name)},` : "The server"} picks these.`;
+  const picker = view.players.find((player) => player.in_charge);
+  if (!picker) return "The server picks these.";
+  return `${picker.host ? `The host, ${quoted(picker.name)},` : quoted(picker.name)} picks these.`;
 }
 
 /** @type {(services: Services, until: AbortSignal) => HTMLElement[]} */

@@ -4,7 +4,7 @@ import { h, saveFile } from "../ui/dom.js";
 import { button, note } from "../ui/fields.js";
 import { copyText } from "../ui/share.js";
 
-export const EXTENSION = ".moonspire";
+const EXTENSION = ".moonspire";
 /** `MAX_FILE_BYTES` in game/replay. Checked here too, so that a dropped film is never read. */
 const MAX_FILE_BYTES = 32 << 20;
 /** Chat apps cut or refuse longer messages. */
@@ -23,7 +23,7 @@ async function toText(blob) {
 }
 
 /** @param {string} text */
-export function toBlob(text) {
+function toBlob(text) {
   const binary = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = Uint8Array.from(binary, (letter) => letter.charCodeAt(0));
   return new Blob([bytes], { type: "application/octet-stream" });

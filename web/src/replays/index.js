@@ -1,5 +1,6 @@
 // Replays in the page: keeps recent matches, and opens files and links in the viewer.
 
+import { isReplayLink } from "../connect/address.js";
 import { h } from "../ui/dom.js";
 import { button, row, toggle } from "../ui/fields.js";
 import { acceptDrops, readFile } from "./files.js";
@@ -9,8 +10,6 @@ import { showViewer } from "./viewer.js";
 
 /** How much of a match a tab that is killed can lose. One that is closed loses nothing. */
 const KEEP_EVERY_MS = 4000;
-
-const isReplayLink = () => /^#replay(=|%3D)/i.test(location.hash);
 
 /** The last file that was kept. @type {string | null} */
 let lastKept = null;
@@ -32,7 +31,7 @@ export function install(game, services) {
   const shelf = createShelf();
   const isEmbedded = services.query.has("embed");
   /** A page opened by a replay link is in no room, so leaving the replay has to load the game. */
-  const cameForReplay = isReplayLink();
+  const cameForReplay = isReplayLink(location.hash);
   /** @type {AbortController | null} */
   let viewer = null;
 
@@ -47,7 +46,7 @@ export function install(game, services) {
   function leave() {
     if (cameForReplay) return location.assign(location.pathname);
     // Otherwise a reload would open the replay again, instead of going back to the room.
-    if (isReplayLink()) history.replaceState(history.state, "", location.pathname + location.search);
+    if (isReplayLink(location.hash)) history.replaceState(history.state, "", location.pathname + location.search);
     game.call("replay.close");
   }
 
@@ -110,7 +109,7 @@ export function install(game, services) {
     services.toast("A match is starting in your room.", { id: "replay", action: { label: "Join in", run: leave } });
   });
 
-  const slowMotion = services.settings.define("replays.slowMotion", /** @type {boolean} */ (true));
+  const { slowMotion } = services.saved;
   slowMotion.watch((wanted) => game.call("replay.slow_motion", wanted));
 
   services.panel.addSection({
@@ -143,7 +142,7 @@ export function install(game, services) {
   addEventListener("pagehide", () => keepNew(true));
   document.addEventListener("visibilitychange", () => document.hidden && keepNew(true));
   addEventListener("hashchange", () => {
-    if (!isReplayLink()) return;
+    if (!isReplayLink(location.hash)) return;
     services.failure.set(null);
     openAddress();
   });

@@ -89,10 +89,10 @@ export function createShelf() {
     write((store) => store.delete(id));
   }
 
-  /** @param {import("./types.js").Recording} recording */
+  /** @param {import("./types.js").Recording | Kept} recording One that is put back keeps its date. */
   function keep(recording) {
     const earlier = matches.get().find(({ id }) => id === recording.id);
-    const kept = { ...recording, playedMs: earlier?.playedMs ?? Date.now() };
+    const kept = { playedMs: earlier?.playedMs ?? Date.now(), ...recording };
     unwritten.set(kept.id, kept);
     write(
       (store) => store.put(kept),

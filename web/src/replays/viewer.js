@@ -69,7 +69,7 @@ export function showViewer(game, services, { played, exit, until }) {
     seek(position() + ticks);
   };
   const changeSpeed = (/** @type {number} */ notches) => control({ speed: SPEEDS[SPEEDS.indexOf(status.speed) + notches] ?? status.speed });
-  const showsInputs = services.settings.define("replays.inputs", /** @type {boolean} */ (false));
+  const showsInputs = services.saved.replayInputs;
   const toggleInputs = () => showsInputs.set(!showsInputs.get());
   const statistics = () => showStatistics(services, game.call("replay.report"), status.surveyed_ticks === status.ticks);
   const takeOver = () => {

@@ -1,7 +1,6 @@
 // Sound: starts at the first gesture, then plays what the game and the interface ask for. The match
 // runs off its own timer, so nothing here, muting included, can change how it ticks.
 
-import { between } from "../settings.js";
 import { Mixer } from "./mixer.js";
 
 /** @typedef {import("./mixer.js").Point} Point */
@@ -15,7 +14,6 @@ import { Mixer } from "./mixer.js";
  * @property {number} speed
  */
 
-const DEFAULT_MUSIC = 0.6;
 /** Browsers differ in which of these lets sound start, and a phone may stop it again at any time. */
 const GESTURES = ["pointerdown", "pointerup", "touchend", "keydown", "click"];
 /** Keeps two torches from crackling in unison. */
@@ -28,15 +26,15 @@ const NOTCH_GAP_MS = 70;
  */
 export function install(game, services) {
   if (typeof AudioContext === "undefined") return;
-  const music = services.settings.define("sound.music", DEFAULT_MUSIC, between(0, 1));
+  const { volume, muted, music } = services.saved;
   /** @type {{context: AudioContext, mixer: Mixer} | null} */
   let audio = null;
   let touched = false;
 
   // Squared, because ears hear ratios.
-  const gains = () => ({ volume: services.volume.get() ** 2, music: music.get() ** 2 });
+  const gains = () => ({ volume: volume.get() ** 2, music: music.get() ** 2 });
   const update = () => {
-    const silenced = services.muted.get() || services.volume.get() === 0;
+    const silenced = muted.get() || volume.get() === 0;
     const wanted = touched && !silenced && !document.hidden && game.panic === null;
     if (wanted) audio ??= start(game, gains());
     if (!audio) return;
@@ -52,7 +50,7 @@ export function install(game, services) {
   for (const type of GESTURES) addEventListener(type, onGesture, { capture: true, passive: true });
   // A gamepad's buttons raise no events.
   services.device.watch(({ kind }) => kind === "gamepad" && onGesture());
-  for (const setting of [services.volume, services.muted, music]) setting.watch(update);
+  for (const setting of [volume, muted, music]) setting.watch(update);
   document.addEventListener("visibilitychange", update);
   game.on("panic", update);
 }

@@ -15,7 +15,7 @@ export const swell = (/** @type {number} */ peak) => (/** @type {number} */ shar
   share < peak ? (share / peak) ** 2 : ((1 - share) / (1 - peak)) ** 2;
 
 /** A blow: there at once, and dying away. */
-export const struck = (/** @type {number} */ share) =>
+const struck = (/** @type {number} */ share) =>
   Math.min(1, share * 60) * Math.exp(-4 * share) * (1 - share);
 
 /** Slides through these frequencies, evenly in pitch. */

@@ -1,7 +1,6 @@
 // Line icons on a 24-unit grid. They decorate words; the words carry the meaning.
 
 const PATHS = {
-  back: "M15 5l-7 7 7 7",
   bot: "M6 9h12v10H6zM12 9V5M11 4h2M3 13v3M21 13v3M10 13v2M14 13v2",
   bug: "M8 9h8v7a4 4 0 0 1-8 0zM9 9V7a3 3 0 0 1 6 0v2M4 13h4M16 13h4M5 7l3 3M19 7l-3 3M5 20l3-3M19 20l-3-3",
   check: "M5 13l4.5 4.5L19 7",
@@ -11,12 +10,10 @@ const PATHS = {
   dice: "M5 5h14v14H5zM9 9h.1M15 9h.1M12 12h.1M9 15h.1M15 15h.1",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   film: "M4 5h16v14H4zM10 9l5 3-5 3z",
-  fullscreen: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   gamepad: "M7 7h10c3 0 6 11 3 11-2 0-3-3-4-3H8c-1 0-2 3-4 3C1 18 4 7 7 7zM8 9.5v3M6.5 11h3M15.5 11h1",
   globe: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18",
   invite: "M10 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM3 20c0-4 3-5 7-5s7 1 7 5M19 8v6M16 11h6",
   menu: "M4 7h16M4 12h16M4 17h16",
-  muted: "M4 9v6h4l5 4V5L8 9zM17 9l5 6M22 9l-5 6",
   pencil: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
   people: "M9 5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7zM2 20c0-4 3-5 7-5s7 1 7 5M16 5c4 1 4 6 0 7M19 15c2 1 3 2 3 5",
   plus: "M12 5v14M5 12h14",

@@ -1,0 +1,148 @@
+// What the page stores, with stand-ins for the browser's storage. A released fixture never changes.
+// The game's own tests open the bindings and the replays that are in the fixtures.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { createShelf } from "../../web/src/replays/shelf.js";
+import { defineSaved } from "../../web/src/saved.js";
+import { saveSeat, savedSeats } from "../../web/src/seat.js";
+import { createSettings } from "../../web/src/settings.js";
+import { jsonStore } from "../../web/src/storage.js";
+
+const [SETTINGS, SEATS] = ["moonspire.settings", "moonspire.seats"];
+const HOUR_MS = 60 * 60 * 1000;
+const SEAT = { id: "1-2", room: "amber-otter", secret: "00", savedMs: 0 };
+
+const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
+
+/** A store that keeps its texts in `texts`. */
+function storeOf(texts) {
+  const storage = { getItem: (key) => texts[key] ?? null, setItem: (key, text) => (texts[key] = text) };
+  return jsonStore(() => storage);
+}
+
+function open(store) {
+  const settings = createSettings(store);
+  return { ...settings, ...defineSaved(settings) };
+}
+
+/** Each way that the page writes, by the key that it writes to. */
+const WRITERS = {
+  [SETTINGS]: (store) => open(store).volume.set(0.2),
+  [SEATS]: (store) => saveSeat(SEAT, store),
+};
+
+test("settings saved in version 1 open whole, and none of them is a default", () => {
+  const text = fixture("settings-v1.json");
+  const [opened, defaults] = [{ [SETTINGS]: text }, {}].map((texts) => open(storeOf(texts)).all());
+  for (const [key, value] of Object.entries(JSON.parse(text).values)) {
+    assert.deepEqual(opened[key], value, key);
+    assert.notDeepEqual(defaults[key], value, key);
+  }
+});
+
+test("the newest fixture holds every setting", () => {
+  const { values } = JSON.parse(fixture("settings-v1.json"));
+  assert.deepEqual(Object.keys(open(storeOf({})).all()).sort(), Object.keys(values).sort());
+});
+
+test("seats saved in version 1 open whole, for a day", () => {
+  const text = fixture("seats-v1.json");
+  const [store, { seats }] = [storeOf({ [SEATS]: text }), JSON.parse(text)];
+  const laterMs = seats[0].savedMs + 23 * HOUR_MS;
+  saveSeat(SEAT, store, laterMs);
+  assert.deepEqual(savedSeats(store, laterMs), [{ ...SEAT, savedMs: laterMs }, ...seats]);
+  assert.equal(savedSeats(store, laterMs + 2 * HOUR_MS).length, 1);
+});
+
+test("only the last 16 seats are kept", () => {
+  const store = storeOf({});
+  for (let id = 1; id <= 20; id++) saveSeat({ ...SEAT, id: String(id) }, store);
+  const seats = savedSeats(store);
+  assert.deepEqual([seats.length, seats[0].id], [16, "20"]);
+});
+
+test("a damaged setting reads as its default, and stays until the player changes it", () => {
+  for (const value of ["loud", 7, -1, null, [0.5], {}]) {
+    const values = { "sound.volume": value, "sound.muted": true };
+    const store = storeOf({ [SETTINGS]: JSON.stringify({ version: 1, values }) });
+    const { volume, muted, music } = open(store);
+    assert.deepEqual([volume.get(), muted.get()], [0.8, true]);
+    music.set(0.1);
+    assert.deepEqual(store.read(SETTINGS).values, { ...values, "sound.music": 0.1 });
+    volume.set(0.2);
+    assert.equal(open(store).volume.get(), 0.2);
+  }
+});
+
+test("what cannot be read at all is set aside before it is saved over", () => {
+  for (const text of ['{"version":1,"values":{"na', "null", "[]", "7", '{"version":1,"values":3,"seats":3}']) {
+    const texts = { [SETTINGS]: text, [SEATS]: text };
+    const store = storeOf(texts);
+    for (const write of [...Object.values(WRITERS), ...Object.values(WRITERS)]) write(store);
+    assert.deepEqual([open(store).volume.get(), savedSeats(store).length], [0.2, 1], text);
+    assert.deepEqual([texts[`${SETTINGS}.damaged`], texts[`${SEATS}.damaged`]], [text, text]);
+  }
+});
+
+test("an older tab erases nothing that a newer one saved", () => {
+  for (const [key, write] of Object.entries(WRITERS)) {
+    const newer = { [key]: '{"version":2,"other":1}' };
+    const texts = { ...newer };
+    write(storeOf(texts));
+    assert.deepEqual(texts, newer);
+  }
+  const store = storeOf({ [SETTINGS]: '{"version":1,"values":{"future":1},"other":1}' });
+  WRITERS[SETTINGS](store);
+  assert.deepEqual(store.read(SETTINGS), { version: 1, values: { future: 1, "sound.volume": 0.2 }, other: 1 });
+});
+
+test("with storage blocked, a change lasts for the visit and is known to be unsaved", () => {
+  const { volume, saving } = open(jsonStore(() => assert.fail("blocked")));
+  volume.set(0.2);
+  assert.deepEqual([volume.get(), saving.get()], [0.2, false]);
+});
+
+/** A shelf on as much of IndexedDB as it uses, with the fixture's names and with `rows` in it. */
+async function shelfOn(t, rows) {
+  const { database, version, store } = JSON.parse(fixture("replays-v1.json"));
+  const answering = (result) => {
+    const request = { result };
+    queueMicrotask(() => request.onsuccess());
+    return request;
+  };
+  const table = {
+    getAll: () => answering([...rows.values()]),
+    put: (row) => rows.set(row.id, row),
+    delete: (id) => rows.delete(id),
+  };
+  const connection = { transaction: () => ({ objectStore: (name) => name === store && table }) };
+  globalThis.indexedDB = { open: (name, wanted) => name === database && wanted >= version && answering(connection) };
+  t.after(() => delete globalThis.indexedDB);
+  const shelf = createShelf();
+  await shelf.refresh();
+  return shelf;
+}
+
+test("matches shelved in version 1 open whole, and a damaged one is passed over but kept", async (t) => {
+  const { matches } = JSON.parse(fixture("replays-v1.json"));
+  const rows = new Map([...matches, { id: "damaged", file: 7 }].map((row) => [row.id, row]));
+  const before = new Map(rows);
+  const shelf = await shelfOn(t, rows);
+  assert.deepEqual(shelf.matches.get(), matches);
+
+  shelf.remove(matches[1].id);
+  assert.equal(rows.has(matches[1].id), false);
+  shelf.keep(matches[1]);
+  assert.deepEqual(shelf.matches.get(), matches, "undoing a delete keeps the date");
+  assert.deepEqual(rows, before);
+});
+
+test("the shelf keeps the newest 30 matches", async (t) => {
+  const [match] = JSON.parse(fixture("replays-v1.json")).matches;
+  const rows = new Map(Array.from({ length: 32 }, (_, id) => [id, { ...match, id, playedMs: id }]));
+  await shelfOn(t, rows);
+  assert.deepEqual([rows.size, Math.min(...rows.keys())], [30, 2]);
+});

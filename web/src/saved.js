@@ -1,0 +1,31 @@
+// Every setting that is kept between visits. A released key keeps its name and its meaning:
+// tests/browser/fixtures/settings-v1.json holds them all.
+
+import { between, oneOf } from "./settings.js";
+
+/** @param {import("./settings.js").Settings} settings */
+export function defineSaved({ define }) {
+  /** @type {(key: string, fallback: boolean) => import("./signal.js").Signal<boolean>} */
+  const flag = define;
+  /** @type {<T extends string>(key: string, fallback: T, ...others: T[]) => import("./signal.js").Signal<T>} */
+  const choice = (key, fallback, ...others) => define(key, fallback, oneOf(fallback, ...others));
+  return {
+    name: define("name", /** @type {string} */ ("")),
+    motion: choice("motion", "system", "reduced", "full"),
+    volume: define("sound.volume", /** @type {number} */ (0.8), between(0, 1)),
+    muted: flag("sound.muted", false),
+    music: define("sound.music", /** @type {number} */ (0.6), between(0, 1)),
+    quality: choice("graphics.quality", "auto", "lowest", "low", "medium", "high"),
+    botLevel: choice("lobby.bot_level", "easy", "medium", "hard"),
+    lobbyFolded: flag("lobby.folded", false),
+    autoLock: flag("controls.auto_lock", true),
+    prompts: flag("controls.prompts", true),
+    leftHanded: flag("controls.left_handed", false),
+    touchAttacks: choice("controls.touch", "buttons", "swipes"),
+    /** Differences from the default map. Only the game reads them. */
+    bindings: define("controls.bindings", /** @type {unknown[]} */ ([])),
+    lessonDone: flag("lesson.done", false),
+    slowMotion: flag("replays.slow_motion", true),
+    replayInputs: flag("replays.inputs", false),
+  };
+}
