@@ -18,9 +18,9 @@ mod touch;
 
 use bevy::prelude::*;
 use moonspire_peer::game::sim_seat;
-use moonspire_peer::{LocalInput, Net, PeerSet, PeerTick, Predicted};
+use moonspire_peer::{LocalInput, Net, Now, PeerSet, PeerTick, Predicted};
 use moonspire_sim::glam::Vec2;
-use moonspire_sim::{Input, facing_of};
+use moonspire_sim::{Input, Stick, TICKS_PER_SECOND, facing_of};
 use serde::{Deserialize, Serialize};
 
 use crate::ViewSet;
@@ -99,6 +99,8 @@ impl Hotspots {
 pub(crate) struct Controls {
     pub device: Device,
     pub fingers: Fingers,
+    /// What is pressed while a replay is on the stage, and so must never count in the live match.
+    pub replay_input: Input,
     /// The last attack was made with the mouse, so prompts name its buttons.
     uses_mouse: bool,
     bindings: Bindings,
@@ -129,6 +131,13 @@ impl Controls {
     pub fn is_down(&self, verb: Verb) -> bool {
         self.hands.holds(verb) || self.fingers.hold(verb)
     }
+
+    /// For when the page stops listening, and would miss whatever is lifted.
+    fn let_go(&mut self) {
+        let keeps_guard = self.hands.keeps_guard || self.is_down(Verb::Throw);
+        (self.hands, self.fingers) = default();
+        self.hands.keeps_guard = keeps_guard;
+    }
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -151,9 +160,9 @@ pub(crate) fn plugin(app: &mut App) {
 fn sample(
     controls: ResMut<Controls>,
     mut local: ResMut<LocalInput>,
-    // Its own copy keeps the press counters, whoever else writes the local input.
-    mut input: Local<Input>,
+    mut was_in_replay: Local<bool>,
     net: Res<Net>,
+    now: Res<Now>,
     predicted: Res<Predicted>,
     stage: Res<Stage>,
     view: Res<View>,
@@ -164,23 +173,35 @@ fn sample(
         hands,
         fingers,
         sampler,
+        replay_input,
         ..
     } = controls.into_inner();
-    let (state, seat) = match stage.source {
-        Source::Replay => (&*stage.current, stage.seat),
-        Source::Live | Source::KillCam => (&**predicted, net.seat().map(sim_seat)),
+    let in_replay = stage.source == Source::Replay;
+    let (input, state, seat) = if in_replay {
+        local.0.stick = Stick::STILL;
+        (replay_input, &*stage.current, stage.seat)
+    } else {
+        (&mut local.0, &**predicted, net.seat().map(sim_seat))
     };
+    if std::mem::replace(&mut *was_in_replay, in_replay) != in_replay {
+        hands.keeps_guard = input.throw_held;
+    }
+    let is_flying = *choice == CameraChoice::Fly;
     let situation = Situation {
-        tick: net.predicted_tick().0,
+        // These two go on while the match is paused, and a tap must still end.
+        tick: if in_replay || is_flying {
+            (now.as_secs_f64() * f64::from(TICKS_PER_SECOND)) as u32
+        } else {
+            net.predicted_tick().0
+        },
         state,
         seat,
         camera_yaw: facing_of(view.forward()),
         auto_lock: preferences.auto_lock,
         // Nobody should run off the edge while the picture shows something else.
-        in_control: stage.source != Source::KillCam && *choice != CameraChoice::Fly,
+        in_control: stage.source != Source::KillCam && !is_flying,
     };
-    sampler.sample(&mut input, hands, fingers, &situation);
-    local.0 = *input;
+    sampler.sample(input, hands, fingers, &situation);
 }
 
 fn steer_camera(

@@ -13,12 +13,13 @@ mod watch;
 use std::time::Duration;
 
 use bevy::prelude::*;
-use moonspire_peer::{Confirmed, FrameConfirmed, LocalInput, Net, Now, PeerSet, PeerTick};
-use moonspire_sim::{Input, TICKS_PER_SECOND};
+use moonspire_peer::{Confirmed, FrameConfirmed, Net, Now};
+use moonspire_sim::TICKS_PER_SECOND;
 use serde::Serialize;
 
 use crate::ViewSet;
 use crate::camera::{CameraChoice, View};
+use crate::controls::Controls;
 use crate::scene::{Source, Stage};
 use crate::shell::Outbox;
 use kill_cam::KillCam;
@@ -45,12 +46,6 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Viewer>()
         .add_plugins((calls::plugin, keeping::plugin, kill_cam::plugin))
         .add_observer(tell_of_live_match)
-        .add_systems(
-            PeerTick,
-            borrow_controls
-                .after(PeerSet::Input)
-                .before(PeerSet::Simulate),
-        )
         .add_systems(Update, direct.in_set(ViewSet::Source))
         .add_systems(Update, inputs::paint.in_set(ViewSet::Hud));
 }
@@ -69,6 +64,7 @@ fn direct(
     mut camera: ResMut<CameraChoice>,
     mut outbox: ResMut<Outbox>,
     mut direction: Local<Direction>,
+    controls: Res<Controls>,
     view: Res<View>,
     now: Res<Now>,
 ) {
@@ -78,6 +74,7 @@ fn direct(
         direction.live_camera = *camera;
     }
     let mode = if let Some(watch) = &mut viewer.0 {
+        watch.hands = controls.replay_input;
         if let Some(interruption) = watch.advance(ticks) {
             outbox.emit("replay.notice", &interruption.to_string());
         }
@@ -101,18 +98,6 @@ fn direct(
     }
     direction.mode = mode;
     outbox.emit("replay.mode", &mode);
-}
-
-/// While a replay is open the controls are its own, and the live fighter stands still.
-fn borrow_controls(
-    mut viewer: ResMut<Viewer>,
-    mut input: ResMut<LocalInput>,
-    mut live: Local<Input>,
-) {
-    match &mut viewer.0 {
-        Some(watch) => watch.hands = std::mem::replace(&mut input.0, live.neutral()),
-        None => *live = input.0,
-    }
 }
 
 fn tell_of_live_match(

@@ -26,6 +26,7 @@ export function installGamepads(game, services, hardware, rebinding) {
   const steerMenu = repeater(menus.navigate);
   /** @type {Set<number>} */
   let held = new Set();
+  let padCount = 0;
   let toldSticks = "";
   /** @type {ReturnType<typeof setInterval> | undefined} */
   let timer;
@@ -35,6 +36,9 @@ export function installGamepads(game, services, hardware, rebinding) {
     const { down, sticks, active } = merge(pads);
     const before = held;
     held = down;
+    // Pulled out, or out of battery. The player lifted nothing, so nothing must be thrown.
+    if (pads.length < padCount && before.size > down.size) game.call("controls.release");
+    padCount = pads.length;
     if (active) hardware.usePad(active.id);
     for (const index of before) {
       if (!down.has(index)) game.call("controls.button", { control: `Pad${index}`, down: false });

@@ -7,7 +7,7 @@ import { focusables, moveFocus, trapTab } from "./focus.js";
 
 /** @typedef {ReturnType<typeof createMenus>} Menus */
 /** @typedef {"up" | "down" | "left" | "right" | "accept" | "back" | "previous" | "next"} Move */
-/** @typedef {"menu" | "sound" | "ready" | "invite" | "debug" | "report" | "fullscreen"} Shortcut */
+/** @typedef {"menu" | "sound" | "ready" | "debug" | "report"} Shortcut */
 
 /** @type {Record<string, Move | undefined>} */
 const ARROWS = { ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right" };
@@ -80,7 +80,8 @@ export function createMenus() {
     event.preventDefault();
     // The key that closed a menu must not reach the game, which would open it again.
     event.stopPropagation();
-    navigate(move);
+    // Nor must the key that opened one close it, by being held.
+    if (move !== "back" || !event.repeat) navigate(move);
   });
 
   return {

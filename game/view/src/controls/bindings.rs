@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use moonspire_sim::AttackKind;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// Something a player can ask for, on any device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -144,6 +145,8 @@ pub(super) const DEFAULTS: [(Verb, &str, [&str; 5]); 15] = [
     (Verb::Menu, "Menu", ["Escape", "", "", "Pad9", ""]),
 ];
 
+const CELLS: usize = DEFAULTS.len() * Slot::ALL.len();
+
 /// The menu must stay within reach, and the browser's own keys stay the browser's.
 const RESERVED: [&str; 12] = [
     "Escape",
@@ -195,15 +198,16 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// The default map with stored changes. One that cannot be read or applied costs only itself.
-    pub fn restore(stored: &[serde_json::Value]) -> Self {
+    /// The default map with stored changes, and those of them that could not be read or applied.
+    pub fn restore(stored: &[Value]) -> (Self, Vec<Value>) {
         let mut bindings = Self::default();
-        for value in stored.iter().take(DEFAULTS.len() * Slot::ALL.len()) {
-            if let Ok(change) = Change::deserialize(value) {
-                let _ = bindings.apply(change);
-            }
-        }
-        bindings
+        let is_unusable = |value: &&Value| {
+            !Change::deserialize(*value).is_ok_and(|change| bindings.apply(change).is_ok())
+        };
+        let unusable = stored.iter().take(2 * CELLS).filter(is_unusable);
+        let mut unusable: Vec<_> = unusable.cloned().collect();
+        unusable.truncate(CELLS);
+        (bindings, unusable)
     }
 
     /// What [`Bindings::restore`] needs to make this map again.
@@ -351,7 +355,7 @@ mod tests {
                 .iter()
                 .map(|change| json!(change))
                 .collect();
-            assert_eq!(Bindings::restore(&stored), bindings);
+            assert_eq!(Bindings::restore(&stored), (bindings.clone(), vec![]));
             for (cell, control) in &bindings.0 {
                 assert_eq!(bindings.find(control), Some(*cell));
             }
@@ -360,7 +364,7 @@ mod tests {
 
     #[test]
     fn a_damaged_stored_change_costs_only_itself() {
-        let bindings = Bindings::restore(&[
+        let (bindings, _) = Bindings::restore(&[
             json!("nonsense"),
             json!({"verb": "fly", "slot": "key", "control": "KeyF"}),
             json!({"verb": "leap", "slot": "key", "control": "Space"}),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::bindings::Slot;
 use super::labels::Hardware;
 use super::touch::Lifted;
-use super::{Controls, Device, Fingers, Hotspots, Preferences, Shortcut, TouchLayout, Verb};
+use super::{Controls, Device, Hotspots, Preferences, Shortcut, TouchLayout, Verb};
 use crate::camera::View;
 use crate::overlay::Overlay;
 use crate::scene::Stage;
@@ -26,10 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         .on_call("controls.touch", on_touch)
         .on_call(
             "controls.release",
-            |_: In<()>, mut controls: ResMut<Controls>| {
-                controls.hands.let_go();
-                controls.fingers = Fingers::default();
-            },
+            |_: In<()>, mut controls: ResMut<Controls>| controls.let_go(),
         )
         .on_call(
             "controls.use",
@@ -192,19 +189,21 @@ fn on_touch(
         ..
     } = controls.into_inner();
     let over = hotspots.at(at);
+    let layout = TouchLayout::new(overlay.safe_area(), &preferences);
     match phase {
         Phase::Down => {
             (*device, hotspots.lit) = (Device::Touch, over);
-            let layout = TouchLayout::new(overlay.safe_area(), &preferences);
             fingers.put(id, at, time_ms, over, &layout, hands);
         }
-        Phase::Move => fingers.slide(id, at, hands),
-        Phase::Up | Phase::Cancel => {
+        Phase::Move => fingers.slide(id, at, &layout, hands),
+        Phase::Cancel => {
             hotspots.lit = None;
-            if phase == Phase::Up {
-                fingers.slide(id, at, hands);
-            }
-            match fingers.lift(id, time_ms).filter(|_| phase == Phase::Up) {
+            fingers.cancel(id, hands);
+        }
+        Phase::Up => {
+            hotspots.lit = None;
+            fingers.slide(id, at, &layout, hands);
+            match fingers.lift(id, time_ms) {
                 Some(Lifted::From(shortcut)) if Some(shortcut) == over => {
                     commands.trigger(shortcut)
                 }

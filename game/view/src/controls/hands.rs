@@ -12,6 +12,9 @@ use crate::camera::Flight;
 const SHORTEST_HOLD_TICKS: u32 = 3;
 /// A resting stick wanders by less than this.
 const GLANCE_DEAD_ZONE: f32 = 0.25;
+/// Taken off the left stick's push. With the quantiser's own threshold, it stops a walk as far out
+/// as [`GLANCE_DEAD_ZONE`], so that a worn stick does not creep toward an edge.
+const MOVE_DEAD_ZONE: f32 = 0.13;
 
 #[derive(Debug, Default)]
 pub(super) struct Hands {
@@ -21,6 +24,9 @@ pub(super) struct Hands {
     recent: BTreeMap<Verb, u32>,
     /// Presses that no input has taken yet, oldest first.
     waiting: Vec<Verb>,
+    /// Something other than the player let go of the throw. To the rules any release is a throw, so
+    /// it counts as held until the sword is down or the player presses it again.
+    pub keeps_guard: bool,
     /// A fighter who was tapped.
     pub picked: Option<Seat>,
     /// To the right, and away from the player.
@@ -48,13 +54,10 @@ impl Hands {
     }
 
     pub fn press(&mut self, verb: Verb) {
+        self.keeps_guard &= verb != Verb::Throw;
         if !self.waiting.contains(&verb) {
             self.waiting.push(verb);
         }
-    }
-
-    pub fn let_go(&mut self) {
-        *self = Self::default();
     }
 
     /// Takes the waiting presses. One whose verb was taken for this same tick waits for the next,
@@ -86,9 +89,11 @@ impl Hands {
             self.axis(Verb::Left, Verb::Right),
             self.axis(Verb::Back, Verb::Forward),
         );
+        let (way, length) = self.left_stick.normalize_and_length();
+        let stick = way * (length - MOVE_DEAD_ZONE).max(0.0) / (1.0 - MOVE_DEAD_ZONE);
         match keys.try_normalize() {
             Some(keys) => Push::Keys(keys),
-            None => Push::Stick((self.left_stick + fingers.push()).clamp_length_max(1.0)),
+            None => Push::Stick((stick + fingers.push()).clamp_length_max(1.0)),
         }
     }
 

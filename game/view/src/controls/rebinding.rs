@@ -9,8 +9,13 @@ use super::bindings::{Bindings, Change, DEFAULTS, Slot};
 use super::{Controls, Verb};
 use crate::shell::OnCall;
 
+/// Stored changes that mean nothing to this build. They may to a newer one, so they are stored again.
+#[derive(Resource, Default)]
+struct Unusable(Vec<Value>);
+
 pub(super) fn plugin(app: &mut App) {
-    app.on_call("controls.map", map)
+    app.init_resource::<Unusable>()
+        .on_call("controls.map", map)
         .on_call("controls.bind", bind)
         .on_call("controls.restore", restore);
 }
@@ -38,7 +43,7 @@ fn map(_: In<()>, controls: Res<Controls>) -> Vec<Value> {
 }
 
 /// Answers with what to store and a sentence about it, or with an error.
-fn bind(In(change): In<Change>, mut controls: ResMut<Controls>) -> Value {
+fn bind(In(change): In<Change>, mut controls: ResMut<Controls>, unusable: Res<Unusable>) -> Value {
     let (verb, control) = (change.verb, change.control.clone());
     let from = control
         .as_ref()
@@ -62,9 +67,21 @@ fn bind(In(change): In<Change>, mut controls: ResMut<Controls>) -> Value {
             says(other, controls.bindings.control(other, slot))
         );
     }
-    json!({ "changes": controls.bindings.changes(), "sentence": sentence })
+    let mut changes = unusable.0.clone();
+    changes.extend(
+        controls
+            .bindings
+            .changes()
+            .iter()
+            .map(|change| json!(change)),
+    );
+    json!({ "changes": changes, "sentence": sentence })
 }
 
-fn restore(In(stored): In<Value>, mut controls: ResMut<Controls>) {
-    controls.bindings = Bindings::restore(stored.as_array().map_or(&[], Vec::as_slice));
+fn restore(
+    In(stored): In<Vec<Value>>,
+    mut controls: ResMut<Controls>,
+    mut unusable: ResMut<Unusable>,
+) {
+    (controls.bindings, unusable.0) = Bindings::restore(&stored);
 }

@@ -1,6 +1,8 @@
 //! Makes the rules' input from what the hands are doing.
 
-use moonspire_sim::{Button, Fighter, Input, Seat, State, StickQuantiser, facing_of};
+use moonspire_sim::{
+    Action, Button, Fighter, Input, Phase, Seat, State, Stick, StickQuantiser, facing_of,
+};
 
 use super::aim::Lure;
 use super::hands::Hands;
@@ -72,10 +74,13 @@ impl Sampler {
         };
         self.draft = self.played.clone();
         input.stick = self.draft.quantise(push.clamp_length_max(most));
-        input.throw_held = hands.holds(Verb::Throw) || fingers.hold(Verb::Throw);
         if !situation.in_control {
-            *input = input.neutral();
+            input.stick = Stick::STILL;
+            hands.keeps_guard = input.throw_held;
         }
+        hands.keeps_guard &= seat.is_some_and(|seat| letting_go_may_throw(state, seat));
+        let holds_throw = hands.holds(Verb::Throw) || fingers.hold(Verb::Throw);
+        input.throw_held = hands.keeps_guard || (holds_throw && situation.in_control);
     }
 
     fn press(&mut self, verb: Verb, input: &mut Input, situation: &Situation) {
@@ -91,6 +96,16 @@ impl Sampler {
             _ => {}
         }
     }
+}
+
+/// The rules keep a held throw until the fighter can act. So only one who has had the hold, and is
+/// free to act with the sword down, is sure not to throw.
+fn letting_go_may_throw(state: &State, seat: Seat) -> bool {
+    let (Some(player), Some(fighter)) = (state.player(seat), state.fighter(seat)) else {
+        return false;
+    };
+    let is_free = fighter.can_act() && state.phase != Phase::Countdown;
+    !(player.input.throw_held && is_free) || fighter.action == Action::Guarding
 }
 
 fn lure(state: &State, fighter: &Fighter, target: Option<Seat>) -> Option<Lure> {

@@ -1,9 +1,9 @@
 use moonspire_sim::glam::{Vec2, Vec3};
 use moonspire_sim::{Action, AttackKind, BotKind, Gait, Stick};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Preferences, TouchLayout, Verb};
-use crate::camera::View;
+use super::{Controls, Preferences, TouchLayout, Verb};
+use crate::camera::{Steering, View};
 use crate::overlay::{Area, Overlay};
 use crate::testing::{OTHER, Tab};
 
@@ -232,4 +232,138 @@ fn holding_the_key_nearest_to_a_lost_sword_runs_straight_at_it() {
     }
     tab.play(1);
     assert!(tab.input().stick.direction().angle_between(way.with_y(0.0)) < 0.2);
+}
+
+fn guarding_by_key() -> Tab {
+    let mut tab = Tab::open();
+    tab.button("KeyK", true);
+    tab.play(30);
+    assert_eq!(tab.fighter().action, Action::Guarding);
+    tab
+}
+
+fn assert_still_guarding(tab: &mut Tab) {
+    tab.play(60);
+    assert_eq!(tab.fighter().action, Action::Guarding);
+}
+
+#[test]
+fn a_menu_or_a_loss_of_focus_leaves_the_sword_raised_until_the_player_throws_it() {
+    let mut tab = guarding_by_key();
+    for _ in 0..2 {
+        tab.call("controls.release", json!(null));
+        tab.button("KeyK", false);
+        assert_still_guarding(&mut tab);
+    }
+    tab.tap("KeyK");
+    tab.play(40);
+    assert!(!tab.fighter().armed);
+}
+
+#[test]
+fn an_attack_lowers_a_sword_that_was_left_raised() {
+    let mut tab = guarding_by_key();
+    tab.call("controls.release", json!(null));
+    tab.play(5);
+    tab.tap("KeyL");
+    tab.play(120);
+    assert_eq!(tab.fighter().action, Action::Free);
+    assert!(tab.fighter().armed && !tab.input().throw_held);
+}
+
+#[test]
+fn a_block_that_waits_for_an_attack_to_end_is_not_thrown_by_a_menu() {
+    let mut tab = Tab::open();
+    tab.tap("KeyL");
+    tab.play(5);
+    tab.button("KeyK", true);
+    let duration_ticks = tab.fighter().action.duration_ticks(&tab.state().tuning);
+    tab.play_until("the attack is nearly over", |tab| {
+        Some(tab.fighter().action_ticks + 3) >= duration_ticks
+    });
+    tab.call("controls.release", json!(null));
+    assert_still_guarding(&mut tab);
+}
+
+#[test]
+fn the_free_camera_and_a_cancelled_touch_throw_nothing() {
+    let mut tab = guarding_by_key();
+    tab.call("camera.choose", json!("fly"));
+    tab.play(5);
+    tab.button("KeyK", false);
+    assert_still_guarding(&mut tab);
+    tab.call("camera.choose", json!("auto"));
+    assert_still_guarding(&mut tab);
+
+    let mut tab = Tab::open();
+    let throw = button_place(&tab, Verb::Throw);
+    touch(&mut tab, 1, "down", throw);
+    tab.play(30);
+    touch(&mut tab, 1, "cancel", throw);
+    assert_still_guarding(&mut tab);
+}
+
+#[test]
+fn the_thumb_that_blocks_can_slide_into_an_attack_and_keep_the_sword() {
+    for swipes in [false, true] {
+        let mut tab = Tab::open();
+        tab.app.world_mut().resource_mut::<Preferences>().swipes = swipes;
+        let [throw, leap] = [Verb::Throw, Verb::Leap].map(|verb| button_place(&tab, verb));
+        touch(&mut tab, 1, "down", throw);
+        touch(&mut tab, 1, "move", throw + Vec2::splat(12.0));
+        assert_still_guarding(&mut tab);
+        touch(&mut tab, 1, "up", leap);
+        tab.play(1);
+        assert_eq!(tab.fighter().attack(), Some(AttackKind::Vertical));
+        tab.play(120);
+        assert!(tab.fighter().armed, "swipes: {swipes}");
+    }
+}
+
+#[test]
+fn a_worn_stick_that_rests_off_centre_stands_still() {
+    let mut tab = Tab::open();
+    let gaits = [-0.45, -1.0, -0.24].map(|y| {
+        tab.call(
+            "controls.sticks",
+            json!({ "left": [0, y], "right": [0, 0] }),
+        );
+        tab.tick(10);
+        tab.input().stick.gait()
+    });
+    assert_eq!(gaits, [Gait::Walk, Gait::Run, Gait::Still]);
+}
+
+#[test]
+fn the_free_camera_stops_with_its_key_while_the_match_is_paused() {
+    let mut tab = Tab::open();
+    tab.call("debug.clock", json!("pause"));
+    tab.call("camera.choose", json!("fly"));
+    tab.play(30);
+    tab.tap("KeyW");
+    let pushes = [1, 10].map(|frames| {
+        tab.play(frames);
+        tab.app.world().resource::<Steering>().flight.push
+    });
+    assert_eq!(pushes, [Vec3::Z, Vec3::ZERO]);
+}
+
+#[test]
+fn bindings_saved_in_version_1_open_whole() {
+    let fixture = include_str!("../../../../tests/browser/fixtures/settings-v1.json");
+    let stored = &serde_json::from_str::<Value>(fixture).unwrap()["values"]["controls.bindings"];
+    let mut tab = Tab::open();
+    tab.call("controls.restore", stored.clone());
+    let bindings = &tab.app.world().resource::<Controls>().bindings;
+    assert_eq!(&json!(bindings.changes()), stored);
+}
+
+#[test]
+fn rebinding_keeps_what_a_newer_build_stored() {
+    let newer = json!({ "verb": "taunt", "slot": "key", "control": "KeyT" });
+    let change = json!({ "verb": "leap", "slot": "key", "control": "Space" });
+    let mut tab = Tab::open();
+    tab.call("controls.restore", json!([newer]));
+    let answer = tab.call("controls.bind", change.clone());
+    assert_eq!(answer["changes"], json!([newer, change]));
 }

@@ -86,6 +86,14 @@ impl TouchLayout {
         (within || nearest.1 < BUTTON_REACH).then_some(nearest.0)
     }
 
+    /// Only within the button as it is drawn, so that a thumb that rolls a little attacks nobody.
+    fn attack_under(&self, point: Vec2) -> Option<Verb> {
+        let under = (self.buttons().into_iter())
+            .find(|(_, centre)| centre.distance(point) < self.button_radius_px);
+        let verb = under.map(|(verb, _)| verb);
+        verb.filter(|&verb| verb != Verb::Throw && !self.swipes)
+    }
+
     fn is_on_stick_side(&self, point: Vec2) -> bool {
         (point.x - self.stick_home.x).abs() < (point.x - self.diamond.x).abs()
     }
@@ -102,8 +110,30 @@ enum Job {
     Swipe {
         resting_ticks: u32,
     },
+    /// A swipe that rested, and raised the sword. It can still become an attack, which lowers it.
+    Guard,
     Hotspot(Shortcut),
     Idle,
+}
+
+impl Job {
+    fn holds(self, verb: Verb) -> bool {
+        self == Self::Button(verb) || (self, verb) == (Self::Guard, Verb::Throw)
+    }
+}
+
+fn swiped(travel: Vec2) -> Option<Verb> {
+    let verb = match (
+        travel.x.abs() > travel.y.abs(),
+        travel.x > 0.0,
+        travel.y > 0.0,
+    ) {
+        (true, true, _) => Verb::Sweep,
+        (true, false, _) => Verb::Roll,
+        (false, _, true) => Verb::Throw,
+        (false, _, false) => Verb::Leap,
+    };
+    (travel.length() > SWIPE_PX).then_some(verb)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,9 +171,7 @@ impl Fingers {
     }
 
     pub(super) fn hold(&self, verb: Verb) -> bool {
-        self.0
-            .values()
-            .any(|finger| finger.job == Job::Button(verb))
+        self.0.values().any(|finger| finger.job.holds(verb))
     }
 
     pub(super) fn put(
@@ -183,33 +211,34 @@ impl Fingers {
         );
     }
 
-    pub(super) fn slide(&mut self, id: i64, at: Vec2, hands: &mut Hands) {
+    pub(super) fn slide(&mut self, id: i64, at: Vec2, layout: &TouchLayout, hands: &mut Hands) {
         let Some(finger) = self.0.get_mut(&id) else {
             return;
         };
         let travel = at - finger.start;
         finger.at = at;
         finger.has_moved |= travel.length() > TAP_SLIP_PX;
-        match &mut finger.job {
+        let pressed = match &mut finger.job {
             Job::Stick { centre } => {
-                *centre = at + (*centre - at).clamp_length_max(STICK_RADIUS_PX)
+                *centre = at + (*centre - at).clamp_length_max(STICK_RADIUS_PX);
+                None
             }
-            Job::Swipe { .. } if travel.length() > SWIPE_PX => {
-                let verb = match (
-                    travel.x.abs() > travel.y.abs(),
-                    travel.x > 0.0,
-                    travel.y > 0.0,
-                ) {
-                    (true, true, _) => Verb::Sweep,
-                    (true, false, _) => Verb::Roll,
-                    (false, _, true) => Verb::Throw,
-                    (false, _, false) => Verb::Leap,
-                };
-                hands.press(verb);
-                finger.job = Job::Button(verb);
-            }
-            _ => {}
+            Job::Swipe { .. } => swiped(travel),
+            // Lifting would throw, so these are one thumb's only ways out of a block.
+            Job::Guard => swiped(travel).filter(|&verb| verb != Verb::Throw),
+            Job::Button(Verb::Throw) if travel.length() > SWIPE_PX => layout.attack_under(at),
+            _ => None,
+        };
+        if let Some(verb) = pressed {
+            hands.press(verb);
+            finger.job = Job::Button(verb);
         }
+    }
+
+    /// The system took the touch for a gesture of its own.
+    pub(super) fn cancel(&mut self, id: i64, hands: &mut Hands) {
+        let finger = self.0.remove(&id);
+        hands.keeps_guard |= finger.is_some_and(|finger| finger.job.holds(Verb::Throw));
     }
 
     pub(super) fn lift(&mut self, id: i64, time_ms: f64) -> Option<Lifted> {
@@ -217,7 +246,7 @@ impl Fingers {
         let is_tap = !finger.has_moved && time_ms - finger.start_ms < TAP_MS;
         match finger.job {
             Job::Hotspot(shortcut) => Some(Lifted::From(shortcut)),
-            Job::Button(_) => None,
+            Job::Button(_) | Job::Guard => None,
             _ => is_tap.then_some(Lifted::Tap(finger.at)),
         }
     }
@@ -229,7 +258,7 @@ impl Fingers {
                 *resting_ticks += ticks.min(2);
                 if *resting_ticks >= GUARD_AFTER_TICKS {
                     hands.press(Verb::Throw);
-                    finger.job = Job::Button(Verb::Throw);
+                    finger.job = Job::Guard;
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use moonspire_peer::Confirmed;
 use moonspire_replay::{Replay, link};
-use moonspire_sim::{AttackKind, BotKind, Command, Phase};
+use moonspire_sim::{Action, AttackKind, BotKind, Command, Phase, Stick};
 use serde_json::{Value, json};
 
 use crate::camera::CameraChoice;
@@ -135,9 +135,11 @@ fn the_killing_blow_is_shown_again_slowly_and_is_over_before_the_next_round() {
     assert!(matches!(live(&tab).phase, Phase::RoundOver { .. }));
     let (first_tick, mut frames, mut last_tick) = (stage(&tab).current.tick, 0, 0);
     assert_eq!(stage(&tab).current.living_fighters().count(), 2);
+    tab.button("KeyW", true);
     while stage(&tab).source == Source::KillCam {
         (frames, last_tick) = (frames + 1, stage(&tab).current.tick);
         tab.play(1);
+        assert_eq!(tab.input().stick, Stick::STILL, "nobody runs blind");
     }
     assert!(last_tick - first_tick >= 55, "the clip was cut off");
     assert!(frames > 2 * (last_tick - first_tick));
@@ -187,4 +189,44 @@ fn after_taking_over_the_controls_move_the_replays_fighter_and_not_the_live_one(
         (tick(&mut tab), attack(&tab), stage(&tab).seat),
         (400, None, None)
     );
+}
+
+#[test]
+fn what_was_pressed_in_a_replay_does_not_reach_the_live_fighter_when_it_closes() {
+    for key in ["KeyL", "KeyK"] {
+        let mut tab = watching(&pacing(300));
+        tab.play(5);
+        tab.tap(key);
+        tab.play(10);
+        tab.call("replay.close", Value::Null);
+        tab.play(5);
+        assert_eq!(tab.fighter().action, Action::Free, "{key}");
+    }
+}
+
+#[test]
+fn a_sword_raised_when_a_replay_opens_is_still_raised_when_it_closes() {
+    let mut tab = Tab::open();
+    tab.button("KeyK", true);
+    tab.play(30);
+    tab.call("replay.open", link::to_text(&pacing(300).to_bytes()).into());
+    tab.play(5);
+    tab.button("KeyK", false);
+    tab.play(30);
+    tab.call("replay.close", Value::Null);
+    tab.play(30);
+    assert_eq!(tab.fighter().action, Action::Guarding);
+}
+
+#[test]
+fn matches_shelved_in_version_1_open_whole() {
+    let fixture = include_str!("../../../../tests/browser/fixtures/replays-v1.json");
+    let shelf: Value = serde_json::from_str(fixture).unwrap();
+    let mut tab = Tab::open();
+    for kept in [&shelf["matches"][0], &shelf["matches"][1]] {
+        let answer = tab.call("replay.open", kept["file"].clone());
+        assert_eq!(answer, json!({ "damage": null }));
+        let status = tab.call("replay.status", Value::Null);
+        assert_eq!(status["ticks"], kept["summary"]["ticks"]);
+    }
 }
