@@ -7,7 +7,7 @@ use moonspire_net::LinkId;
 use moonspire_peer::game::{Profile, sim_seat};
 use moonspire_peer::transport::Shaping;
 use moonspire_peer::{Checksums, Confirmed, Net, SyncTest};
-use moonspire_sim::{BotKind, Command, Phase, Seat, State};
+use moonspire_sim::{BotKind, Command, Mode, Phase, Seat, Settings, State};
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -158,6 +158,29 @@ fn a_bot_fights_on_under_the_next_host() {
     };
     assert!(!is_hurt(&room));
     wait(&mut room, "the bot lands a hit", is_hurt);
+}
+
+#[test]
+fn under_a_dedicated_host_a_player_picks_the_mode_and_starts_the_match() {
+    let mut room = Room::default();
+    let host = room.enter_dedicated_host();
+    room.net(host).add_bot(Profile::bot(BotKind::Easy)).unwrap();
+    let player = room.enter("Ash", None);
+    wait(&mut room, "the player is in", |room| {
+        state(room, player).connected_seats().count() == 2
+    });
+    let settings = Settings {
+        mode: Mode::Brawl,
+        ..Settings::default()
+    };
+    for command in [Command::Settings(settings), Command::Start] {
+        room.net(player).send_command(command).unwrap();
+    }
+    wait(&mut room, "the match is on", |room| {
+        state(room, host).phase.in_match()
+    });
+    assert_eq!(state(&room, host).settings, settings);
+    assert_eq!(room.hosts(), [host]);
 }
 
 #[test]

@@ -48,13 +48,21 @@ pub struct Room {
 
 impl Room {
     pub fn enter(&mut self, name: &str, kept_secret: Option<Secret>) -> LinkId {
+        self.add(Some(Profile::person(name)), kept_secret)
+    }
+
+    pub fn enter_dedicated_host(&mut self) -> LinkId {
+        self.add(None, None)
+    }
+
+    fn add(&mut self, player: Option<Profile>, kept_secret: Option<Secret>) -> LinkId {
         let own = LinkId(self.entered);
         self.entered += 1;
         let mut entropy = [0; 32];
         entropy[..4].copy_from_slice(&own.0.to_le_bytes());
         let mut app = App::new();
         app.add_plugins(PeerPlugin {
-            player: Some(Profile::person(name)),
+            player,
             kept_secret,
             entropy,
             entered_at_unix_ms: self.now.as_millis() as u64,

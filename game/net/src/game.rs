@@ -29,8 +29,9 @@ pub trait Game: Clone + Debug + PartialEq + Send + Sync + 'static {
     /// Whether it is such a stand-in, which no player may send.
     fn is_silent(input: Self::Input) -> bool;
 
-    /// Whether a player, who may be the host, may put this in the log.
-    fn permits(command: &Self::Command, from_host: bool) -> bool;
+    /// Whether a player, who may be [in charge](crate::Participant::in_charge), may put this in
+    /// the log.
+    fn permits(command: &Self::Command, in_charge: bool) -> bool;
     fn is_bot(profile: &Self::Profile) -> bool;
 
     fn encode_state(state: &Self::State) -> Vec<u8>;

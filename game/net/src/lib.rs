@@ -48,7 +48,7 @@ pub use session::Session;
 pub use session::probe::{Election, Vote};
 
 /// Peers whose versions differ do not play together.
-pub const PROTOCOL_VERSION: u16 = 1;
+const PROTOCOL_VERSION: u16 = 1;
 /// No packet is longer, and a longer one is refused.
 pub const MAX_PACKET_BYTES: usize = 1100;
 pub const TICKS_PER_SECOND: u32 = 60;

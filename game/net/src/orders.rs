@@ -26,9 +26,9 @@ impl<G: Game> Order<G> {
         to_postcard(self).len()
     }
 
-    pub fn check(&self, from_host: bool) -> Result<(), OrderError> {
+    pub fn check(&self, in_charge: bool) -> Result<(), OrderError> {
         match self {
-            Self::Command(command) if !G::permits(command, from_host) => {
+            Self::Command(command) if !G::permits(command, in_charge) => {
                 Err(OrderError::NotPermitted)
             }
             Self::AddBot(profile) if !G::is_bot(profile) => Err(OrderError::NotPermitted),

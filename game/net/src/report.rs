@@ -95,7 +95,11 @@ pub struct Participant {
     pub seat: Option<Seat>,
     pub you: bool,
     pub host: bool,
+    /// It has no seat, and says that it is a dedicated host. Nothing proves that.
     pub dedicated: bool,
+    /// They run the room. That is the host, or under a host with no seat, the player who has been
+    /// connected longest.
+    pub in_charge: bool,
     pub connected: bool,
     /// Our own link to them.
     pub relayed: bool,

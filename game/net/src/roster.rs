@@ -155,6 +155,14 @@ impl Roster {
         (people.find(|(_, person)| person.peer == peer && person.connected)).map(|(seat, _)| seat)
     }
 
+    /// Who gives the commands that run the room: the host, unless it has no seat and a player
+    /// does. Then it is the player who has been connected longest.
+    pub fn in_charge(&self, host: PeerId) -> PeerId {
+        let connected = self.people().filter(|(_, person)| person.connected);
+        let first = connected.min_by_key(|(_, person)| (person.peer != host, person.since));
+        first.map_or(host, |(_, person)| person.peer)
+    }
+
     pub fn is_bot(&self, seat: Seat) -> bool {
         matches!(self.seats.get(seat.index()), Some(Occupant::Bot))
     }

@@ -244,6 +244,11 @@ impl<G: Game> Session<G> {
         matches!(self.part, Part::Host(_))
     }
 
+    /// As of the confirmed tick.
+    fn in_charge(&self) -> PeerId {
+        self.log.roster().in_charge(self.term.host)
+    }
+
     /// The live peers whose logs began as ours did.
     fn kin(&self) -> impl Iterator<Item = &Peer> {
         let peers = self.peers.values();

@@ -1,5 +1,6 @@
 //! Tests that need to see inside packets. Those of whole rooms on bad networks use the simulator.
 
+mod bad_hosts;
 mod bad_peers;
 mod codec;
 mod room;

@@ -30,9 +30,10 @@ impl<G: Game> Track<G> {
         self.slots[tick.0 as usize % SLOTS] = Some((tick, input));
     }
 
-    /// The newest input from `earliest` to `latest`, with its tick.
+    /// The newest input from `earliest` to `latest`, with its tick, looking back [`SLOTS`] at most.
     pub fn newest(&self, earliest: Tick, latest: Tick) -> Option<(Tick, G::Input)> {
-        let mut ticks = (earliest.0..=latest.0).rev().map(Tick);
+        // A host's clock can put the two any distance apart.
+        let mut ticks = (earliest.0..=latest.0).rev().take(SLOTS).map(Tick);
         ticks.find_map(|tick| Some((tick, self.get(tick)?)))
     }
 

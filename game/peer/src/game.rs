@@ -63,10 +63,10 @@ impl net::Game for Moonspire {
         input.absent
     }
 
-    fn permits(command: &Command, from_host: bool) -> bool {
+    fn permits(command: &Command, in_charge: bool) -> bool {
         match command.authority() {
             Authority::Roster => false,
-            Authority::Host => from_host,
+            Authority::Host => in_charge,
             Authority::Player => true,
         }
     }

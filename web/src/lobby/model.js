@@ -15,6 +15,7 @@ const REFRESH_MS = 100;
  * @property {BotKind | null} bot
  * @property {boolean} you
  * @property {boolean} host
+ * @property {boolean} in_charge The host, or where a server hosts, the player connected longest.
  * @property {boolean} connected
  * @property {boolean} silent Connected, but nothing has come from them for a moment.
  * @property {boolean} relayed
@@ -33,7 +34,7 @@ const REFRESH_MS = 100;
  * @property {MatchSettings} settings
  * @property {boolean} tuned Whether the debug menu has changed the rules.
  * @property {{ loss: boolean, missing_ticks: boolean, too_slow: boolean }} warnings
- * @property {boolean} in_charge Whether this player hosts, and so may change the settings.
+ * @property {boolean} in_charge Whether this player is in charge, and so may change the settings.
  * @property {boolean} dedicated Whether a server hosts, rather than a player.
  * @property {Player[]} players
  */
@@ -91,7 +92,7 @@ export const people = (view) => present(view).filter((player) => !player.bot);
 export const inMatch = (view) => view.phase === "match" || view.phase === "waiting";
 
 /**
- * Anyone may bring or send away a bot between matches, since the host may be a server or be idle.
+ * Anyone may bring or send away a bot between matches, since whoever is in charge may be idle.
  * @param {LobbyView} view
  */
 export const mayEditBots = (view) => view.in_charge || (!!me(view) && !inMatch(view));

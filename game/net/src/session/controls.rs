@@ -29,7 +29,7 @@ impl<G: Game> Session<G> {
     }
 
     fn order(&mut self, order: Order<G>) -> Result<(), OrderError> {
-        order.check(self.is_host())?;
+        order.check(self.is_host() || self.in_charge() == self.id)?;
         self.orders.push(order)
     }
 

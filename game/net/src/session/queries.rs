@@ -88,12 +88,15 @@ impl<G: Game> Session<G> {
     fn participant(&self, id: Option<PeerId>, seat: Option<Seat>, connected: bool) -> Participant {
         let you = id == Some(self.id);
         let peer = id.and_then(|id| self.peers.get(&id)).filter(|_| connected);
+        let says_dedicated =
+            peer.map_or(you && self.profile.is_none(), |it| it.fitness().dedicated);
         Participant {
             peer: id,
             seat,
             you,
             host: id == Some(self.term.host),
-            dedicated: peer.map_or(you && self.profile.is_none(), |it| it.fitness().dedicated),
+            dedicated: says_dedicated && seat.is_none(),
+            in_charge: id == Some(self.in_charge()),
             connected,
             relayed: peer.and_then(|peer| self.route_to(peer)) == Some(Route::Relayed),
             ping_ms: peer.and_then(|peer| Some(peer.channel.ping_ms? as f32)),

@@ -99,11 +99,11 @@ impl<G: Game> Host<G> {
     }
 
     /// Logs those of a player's orders that are new, for as long as `may` allows. One that is not
-    /// permitted is skipped: its sender may have been the host when it gave it.
+    /// permitted is skipped: its sender may have been in charge when it gave it.
     fn obey<'a>(
         &mut self,
         peer: PeerId,
-        is_host: bool,
+        in_charge: bool,
         orders: impl Iterator<Item = (u32, &'a Order<G>)>,
         tick: Tick,
         mut may: impl FnMut() -> bool,
@@ -117,7 +117,7 @@ impl<G: Game> Host<G> {
             if !self.has_room() || !may() {
                 break;
             }
-            if order.check(is_host).is_ok() {
+            if order.check(in_charge).is_ok() {
                 self.carry_out(seat, order, tick);
             }
             through = number;
@@ -127,14 +127,16 @@ impl<G: Game> Host<G> {
         }
     }
 
-    fn hear_petitions(&mut self, tick: Tick, now_ms: f64) {
+    fn hear_petitions(&mut self, own_id: PeerId, tick: Tick, now_ms: f64) {
         let mut followers = std::mem::take(&mut self.followers);
         for (&id, follower) in &mut followers {
             match &follower.petition.take() {
                 Some(Petition::Seat(application)) => self.admit(id, application, tick),
                 Some(Petition::Orders { first, orders }) => {
                     let numbered = (*first..=u32::MAX).zip(orders);
-                    self.obey(id, false, numbered, tick, || follower.orders.take(now_ms));
+                    let in_charge = self.roster.in_charge(own_id) == id;
+                    let may = || follower.orders.take(now_ms);
+                    self.obey(id, in_charge, numbered, tick, may);
                 }
                 None => {}
             }
@@ -164,7 +166,7 @@ impl<G: Game> Session<G> {
                 self.orders.acknowledge(number);
             }
         }
-        host.hear_petitions(tick, self.pulse.now_ms);
+        host.hear_petitions(self.id, tick, self.pulse.now_ms);
 
         for change in &host.changes {
             if let Change::Seated(seat, ..)

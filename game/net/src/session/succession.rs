@@ -48,7 +48,12 @@ impl<G: Game> Session<G> {
         // The old host's clock runs on, so that the gap is filled and nobody's timeline moves.
         let furthest = f64::from((tip + MAX_PREDICTION_TICKS).0);
         let ticks = self.clock.at(now_ms).clamp(tip.0.into(), furthest);
-        self.clock = HostClock::reading(ticks, now_ms, self.clock.speed);
+        // Only a host can change its speed, and a dedicated one has nobody to put it back.
+        let speed = match self.profile {
+            Some(_) => self.clock.speed,
+            None => 1.0,
+        };
+        self.clock = HostClock::reading(ticks, now_ms, speed);
         self.uplink.keyframe = None;
         self.take_part(Part::Host(Box::new(host)));
         self.term = term;

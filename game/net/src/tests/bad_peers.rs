@@ -1,12 +1,16 @@
 //! In each, peer 2 misbehaves, and the other two must play exactly as if it had not.
 
-use super::room::{CODEC, DECREE, Room, SILENT, Toy};
-use crate::orders::{Order, Petition};
+use super::room::{BOT, CODEC, DECREE, Room, SILENT, Toy};
+use crate::orders::{Application, Order, Petition};
+use crate::roster::SecretHash;
 use crate::status::{Claim, Reign, Stance};
 use crate::wire::{
-    Data, Downstream, Feed, Hello, Hint, Packet, Run, Upstream, Versions, to_postcard,
+    Data, Downstream, Feed, Hello, Hint, KeyframeWish, Packet, Run, Upstream, Versions, to_postcard,
 };
 use crate::*;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 const ROGUE: usize = 2;
 
@@ -106,6 +110,18 @@ fn a_command_that_only_the_host_may_give_is_skipped() {
 }
 
 #[test]
+fn a_dedicated_host_skips_such_a_command_from_a_player_who_is_not_in_charge() {
+    let mut room = Room::of(0);
+    for name in [None, Some("person"), Some("rogue")] {
+        room.enter(name, None);
+    }
+    edit_upstream(&mut room, |up| up.petition = orders(1, vec![DECREE]));
+    room.run(500);
+    let mut events = room.members[1].events();
+    assert!(!events.any(|(_, event)| matches!(event, SeatEvent::Command(_))));
+}
+
+#[test]
 fn an_oversize_command_is_skipped() {
     assert_changes_nothing(|room| edit_upstream(room, |up| up.petition = orders(1, vec![1; 900])));
 }
@@ -116,12 +132,53 @@ fn acknowledging_ticks_that_do_not_exist_confirms_nothing() {
 }
 
 #[test]
-fn a_player_cannot_take_the_room_by_calling_itself_a_dedicated_host() {
-    assert_changes_nothing(|room| {
+fn a_player_that_calls_itself_a_dedicated_host_is_neither_given_the_room_nor_shown_as_one() {
+    let mut room = assert_changes_nothing(|room| {
         edit_data(room, |data| {
             (data.status.iter_mut()).for_each(|status| status.fitness.dedicated = true);
         });
     });
+    assert!(!room.session(0).participants()[ROGUE].dedicated);
+}
+
+#[test]
+fn a_person_who_applies_as_a_bot_or_with_an_oversize_profile_gets_no_seat() {
+    for profile in [BOT.to_owned(), "x".repeat(700)] {
+        let mut room = Room::of(2);
+        let application = to_postcard(&Petition::<Toy>::Seat(Application {
+            profile,
+            secrets: [[0; 16]; 2],
+            next_secret: SecretHash::of(&[1; 16]),
+        }));
+        edit_upstream(&mut room, move |up| {
+            up.petition = up.petition.take().map(|_| application.clone());
+        });
+        room.enter(Some("person"), None);
+        assert_eq!(room.session(ROGUE).seat(), None);
+        assert!(room.session(0).counters().malformed_packets > 0);
+    }
+}
+
+#[test]
+fn however_often_a_peer_asks_it_is_made_at_most_four_keyframes_a_second() {
+    let (mut room, mut number) = (Room::of(3), 100);
+    let answered = Rc::new(RefCell::new(BTreeSet::new()));
+    let tap = answered.clone();
+    room.tamper = Box::new(move |from, bytes| {
+        let mut packet = CODEC.decode(&bytes).unwrap();
+        if let Packet::Data(data) = &mut packet {
+            if let Some(upstream) = data.upstream.as_mut().filter(|_| from == ROGUE) {
+                number += 1;
+                upstream.keyframe = Some(KeyframeWish { number, pieces: 0 });
+            }
+            if let Some(Feed::Piece(piece)) = data.downstream.as_ref().map(|it| &it.feed) {
+                tap.borrow_mut().insert(piece.wish);
+            }
+        }
+        vec![CODEC.encode(&packet)]
+    });
+    room.run(2000);
+    assert!((1..=8).contains(&answered.borrow().len()), "{answered:?}");
 }
 
 #[test]

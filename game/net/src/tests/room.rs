@@ -8,8 +8,10 @@ use std::time::Duration;
 pub const STEP_MS: u64 = 4;
 pub const SILENT: u16 = 1 << 15;
 pub const BOT: &str = "bot";
-/// Only a host may send this command.
+/// Only whoever is in charge may send this command.
 pub const DECREE: u8 = 255;
+/// Nobody may send this one.
+pub const FORBIDDEN: u8 = 254;
 pub const CODEC: Codec = Codec {
     rules_version: Toy::RULES_VERSION,
     fields: Fields(Toy::INPUT_FIELD_BITS),
@@ -42,8 +44,8 @@ impl Game for Toy {
     fn is_silent(input: u16) -> bool {
         input & SILENT != 0
     }
-    fn permits(command: &Vec<u8>, from_host: bool) -> bool {
-        from_host || command[..] != [DECREE]
+    fn permits(command: &Vec<u8>, in_charge: bool) -> bool {
+        command[..] != [FORBIDDEN] && (in_charge || command[..] != [DECREE])
     }
     fn is_bot(profile: &String) -> bool {
         profile == BOT

@@ -151,3 +151,46 @@ fn a_lone_player_joins_a_dedicated_host_however_long_they_have_waited() {
     assert_eq!(room.session(dedicated).role(), Role::Host);
     assert_eq!(room.session(0).counters().keyframes_installed, 1);
 }
+
+/// The seat of whoever `index` takes to be in charge.
+fn seat_in_charge(room: &mut Room, index: usize) -> Option<Seat> {
+    let mut everyone = room.session(index).participants();
+    everyone.retain(|one| one.in_charge);
+    assert_eq!(everyone.len(), 1);
+    everyone[0].seat
+}
+
+#[test]
+fn under_a_dedicated_host_the_player_connected_longest_is_in_charge() {
+    let mut room = Room::of(0);
+    room.enter(None, None);
+    let [first, second] = [(); 2].map(|()| room.enter(Some("person"), None));
+    assert_eq!(seat_in_charge(&mut room, second), Some(Seat(0)));
+    let refusal = room.session(second).send_command(vec![DECREE]);
+    assert_eq!(refusal, Err(OrderError::NotPermitted));
+    room.session(first).send_command(vec![DECREE]).unwrap();
+    room.run(200);
+
+    let secret = room.session(first).secret_to_keep();
+    room.leave(first, Departure::Closing);
+    assert_eq!(seat_in_charge(&mut room, second), Some(Seat(1)));
+    let reloaded = room.enter(Some("person"), Some(secret));
+    assert_eq!(seat_in_charge(&mut room, reloaded), Some(Seat(1)));
+    room.session(second).send_command(vec![DECREE]).unwrap();
+    room.run(200);
+
+    let decrees = (room.members[second].events())
+        .filter(|(_, event)| *event == SeatEvent::Command(vec![DECREE]))
+        .map(|(seat, _)| seat.0);
+    assert_eq!(decrees.collect::<Vec<_>>(), [0, 1]);
+}
+
+#[test]
+fn a_host_with_a_seat_is_in_charge_though_another_came_first() {
+    let mut room = Room::of(2);
+    room.session(0).set_visible(false);
+    room.run(500);
+    assert_eq!(seat_in_charge(&mut room, 0), Some(Seat(1)));
+    let refusal = room.session(0).send_command(vec![DECREE]);
+    assert_eq!(refusal, Err(OrderError::NotPermitted));
+}

@@ -124,3 +124,16 @@ fn loss_is_measured_each_way_and_warned_of() {
     assert!(stats.packets_up_per_second.most < 70.0, "{stats:?}");
     assert!(room.session(1).warnings().loss);
 }
+
+#[test]
+fn a_dedicated_host_does_not_inherit_slow_motion() {
+    let mut room = Room::of(2);
+    room.run(10_000);
+    let slow = ClockControl::Speed(0.5);
+    room.session(0).control_clock(slow).unwrap();
+    let dedicated = room.enter(None, None);
+    room.run(1000);
+    assert_eq!(room.session(dedicated).role(), Role::Host);
+    assert_eq!(room.session(0).counters().keyframes_installed, 0);
+    assert_eq!(room.session(0).clock_speed(), 1.0);
+}

@@ -27,6 +27,7 @@ struct PlayerView {
     bot: Option<BotKind>,
     you: bool,
     host: bool,
+    in_charge: bool,
     connected: bool,
     silent: bool,
     relayed: bool,
@@ -48,6 +49,7 @@ impl RoomView {
                 bot: player.bot,
                 you: is(|peer| peer.you),
                 host: is(|peer| peer.host),
+                in_charge: is(|peer| peer.in_charge),
                 connected: player.connected,
                 silent: other.is_some() && player.connected && player.input.absent,
                 relayed: is(|peer| peer.relayed),
@@ -74,7 +76,7 @@ impl RoomView {
                 .map(|ticks| u32::from(ticks).div_ceil(TICKS_PER_SECOND)),
             settings: state.settings,
             tuned: *state.tuning != Tuning::default(),
-            in_charge: host.is_some_and(|host| host.you),
+            in_charge: participants.iter().any(|peer| peer.you && peer.in_charge),
             dedicated: host.is_some_and(|host| host.dedicated),
             warnings,
             players: players.collect(),
@@ -96,6 +98,7 @@ mod tests {
             you: false,
             host: false,
             dedicated: false,
+            in_charge: false,
             connected: true,
             relayed: false,
             ping_ms: Some(41.6),
@@ -118,6 +121,7 @@ mod tests {
         };
         let host = Participant {
             host: true,
+            in_charge: true,
             relayed: true,
             ..person(Some(1))
         };
@@ -137,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn nobody_is_in_charge_of_a_room_that_a_server_hosts() {
+    fn a_player_is_in_charge_of_a_room_that_a_server_hosts() {
         let server = Participant {
             host: true,
             dedicated: true,
@@ -145,10 +149,12 @@ mod tests {
         };
         let me = Participant {
             you: true,
+            in_charge: true,
             ..person(Some(1))
         };
         let view = RoomView::new(&room_of_two(), &[server, me], Warnings::default());
-        assert!(view.dedicated && !view.in_charge);
+        assert!(view.dedicated && view.in_charge);
+        assert!(view.players[0].in_charge && !view.players[1].in_charge);
         assert!(view.players.iter().all(|player| !player.host));
     }
 
