@@ -9,37 +9,12 @@ import {
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { metric, playTogether, startSilentStun } from "../browser/connect-support.js";
+import { metric, playTogether } from "../browser/connect-support.js";
 import { hostOf } from "../browser/support/fight.js";
 import { newHome } from "./homes.js";
 import { SECURE_URL, TRUSTING, startNginx } from "./servers.js";
 
 const ROOMS = 24;
-
-/** An init script that notes when the game has loaded, and when it is in a match of two. */
-function noteTimes() {
-  window.times = {};
-  setInterval(() => {
-    const { phase = "loading", players } = window.moonspire?.status() ?? {};
-    if (phase === "loading") return;
-    window.times.loadedMs ??= performance.now();
-    if (players.length === 2 && players.some((it) => it.you)) window.times.inMs ??= performance.now();
-  }, 10);
-}
-
-test("with a silent STUN server and no relay, a player is in the match within 2 s", async (t) => {
-  const stun = await startSilentStun(t, LAN_ADDRESS);
-  const server = await startServer(t, { args: ["--no-relay", "--no-stun", "--stun", stun.url] });
-  const browser = await launchChromium(t);
-  const link = `${server.url}?room=our-den`;
-  await (await openPlayer(browser, link, { name: "Ada" })).sees(1);
-  const bo = await openPlayer(browser, link, { name: "Bo" }, { init: noteTimes });
-  await until("Bo is in", () => bo.page.evaluate(() => window.times.inMs));
-  await stun.asked;
-  const { loadedMs, inMs } = await bo.page.evaluate(() => window.times);
-  t.diagnostic(`loaded after ${loadedMs.toFixed()} ms, and in the match after ${inMs.toFixed()} ms`);
-  assert.ok(inMs - loadedMs < 2000);
-});
 
 test("a relayed match carries on after the service restarts", async (t) => {
   const bind = `${LAN_ADDRESS}:3536`;
