@@ -5,6 +5,9 @@
 
 mod client;
 mod confirmed;
+// No part of a peer. It is here because it needs the rollback's private schedules, and the two
+// benchmarks that use it, in the wasm module and in the lab, share no other crate.
+#[doc(hidden)]
 pub mod drill;
 pub mod game;
 pub mod recording;

@@ -17,7 +17,7 @@ pub struct Tally;
 pub struct State {
     hash: u64,
     /// The last command of each peer.
-    serials: [u16; AUTHORS],
+    serials: [u32; AUTHORS],
     taken_seats: u8,
     repeated_a_command: bool,
     doubled_a_seat: bool,
@@ -33,13 +33,13 @@ pub struct Brain {
     dice: Dice,
     input: u32,
     peer: usize,
-    serial: u16,
+    serial: u32,
 }
 
 impl Game for Tally {
     type Input = u32;
     /// Its author, and its number among theirs.
-    type Command = (usize, u16);
+    type Command = (usize, u32);
     /// Whether it is a bot.
     type Profile = bool;
     type State = State;
@@ -67,7 +67,7 @@ impl Game for Tally {
         input & SILENT != 0
     }
 
-    fn permits(command: &(usize, u16), _from_host: bool) -> bool {
+    fn permits(command: &(usize, u32), _in_charge: bool) -> bool {
         command.0 < AUTHORS
     }
 
@@ -161,7 +161,7 @@ impl Subject for Tally {
         brain.input
     }
 
-    fn command(brain: &mut Brain, _state: &State, _hosts: bool) -> Option<(usize, u16)> {
+    fn command(brain: &mut Brain, _state: &State, _hosts: bool) -> Option<(usize, u32)> {
         brain.serial += 1;
         Some((brain.peer, brain.serial))
     }

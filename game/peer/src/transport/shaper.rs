@@ -34,7 +34,7 @@ impl Shaping {
         Duration::from_micros(((self.lag_ms / 2.0 + self.jitter_ms) * 1000.0) as u64)
     }
 
-    pub fn is_off(&self) -> bool {
+    pub(super) fn is_off(&self) -> bool {
         *self == Self::default()
     }
 

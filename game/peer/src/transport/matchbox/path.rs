@@ -6,7 +6,7 @@ use matchbox_socket::PeerSignal;
 
 use super::network::{Channel, ChannelEvent};
 
-/// The paths' own packets are one byte, which is shorter than any of the protocol's.
+/// The paths' own packets are one byte. The protocol's only packet that short is a zero.
 const STILL_HERE: [u8; 1] = [0xfe];
 /// Without this, a path that works one way only would look sound to its receiver.
 const CANNOT_HEAR_YOU: [u8; 1] = [0xff];
