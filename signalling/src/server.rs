@@ -64,7 +64,7 @@ impl Service {
         Duration::from_secs(self.options.limits.idle_seconds.into())
     }
 
-    /// How long a client may take over a request, or leave what it is sent unread.
+    /// How long a client may take over a request, or leave what a WebSocket sends it unread.
     pub fn slow_limit(&self) -> Duration {
         self.idle_limit() / 3
     }

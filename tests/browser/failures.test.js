@@ -95,7 +95,7 @@ test("when things go wrong", async (t) => {
 
   await t.test("a page whose scripts do not run says so", async (t) => {
     const device = await newDevice(t);
-    await device.route("**/services.js", (route) => route.abort());
+    await device.route("**/main.js", (route) => route.abort());
     const player = await openPlayer(device, server.url, {}, { wait: false });
     await reads(player, "[role=alert]", /did not download, or this browser is too old. Reload/);
     const page = await (await newDevice(t, { javaScriptEnabled: false })).newPage();

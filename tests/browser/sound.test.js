@@ -1,6 +1,7 @@
-import { launchChromium, openPlayer, startServer, until } from "./support/index.js";
+import { ROOT, launchChromium, openPlayer, startServer, until } from "./support/index.js";
 
 import assert from "node:assert/strict";
+import path from "node:path";
 import { test } from "node:test";
 
 /** Lets the test hear what reaches the speakers, and see what was started. */
@@ -25,8 +26,7 @@ function tapTheSpeakers() {
 
 /** Adds `window.mixDown(names, script)`: the level and peak of each ear, as the mixer renders it. */
 async function addMixDown() {
-  const base = document.querySelector('link[href$="sound/mixer.js"]').href;
-  const load = (file) => import(new URL(file, base));
+  const load = (file) => import(`/source/sound/${file}`);
   const [{ Mixer }, { render }, { RECIPES }] = await Promise.all(["mixer.js", "recipe.js", "recipes.js"].map(load));
   const clips = {};
   window.mixDown = async (names, script, { seconds = 0.5, from = 0 } = {}) => {
@@ -74,6 +74,10 @@ test("sound", async (t) => {
     assert.equal(await page.evaluate(() => window.tap.contexts.length), 1);
   });
 
+  // The page has these modules only as parts of larger files.
+  await page.route("**/source/**", (route) =>
+    route.fulfill({ path: path.join(ROOT, "web/src", route.request().url().split("/source/")[1]) }),
+  );
   await page.evaluate(addMixDown);
 
   await t.test("each sound on the right is louder on the right, and fainter far away", async () => {

@@ -22,7 +22,7 @@ pub trait Game: Clone + Debug + PartialEq + Send + Sync + 'static {
     fn pack_input(input: Self::Input) -> u64;
     /// `None` for bits that no input packs to.
     fn unpack_input(bits: u64) -> Option<Self::Input>;
-    /// Lets go of everything, without pressing anything.
+    /// What a hidden tab holds, whose last input this was. It presses nothing.
     fn neutral(input: Self::Input) -> Self::Input;
     /// What stands in for a player who has gone silent, and whose last input this was.
     fn silent(input: Self::Input) -> Self::Input;

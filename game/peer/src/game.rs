@@ -1,7 +1,9 @@
 //! Joins the protocol to the rules, which know nothing of each other.
 
 use moonspire_net as net;
-use moonspire_sim::{Authority, BotKind, Command, Frame, Input, Name, RULES_VERSION, Seat, State};
+use moonspire_sim::{
+    Authority, BotKind, Command, Frame, Input, Name, RULES_VERSION, Seat, State, Stick,
+};
 use serde::{Deserialize, Serialize};
 
 pub type Session = net::Session<Moonspire>;
@@ -52,7 +54,11 @@ impl net::Game for Moonspire {
     }
 
     fn neutral(input: Input) -> Input {
-        input.neutral()
+        // To let go of the throw would throw the sword.
+        Input {
+            stick: Stick::STILL,
+            ..input
+        }
     }
 
     fn silent(input: Input) -> Input {

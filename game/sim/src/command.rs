@@ -60,6 +60,7 @@ pub enum Command {
 pub enum Authority {
     /// The protocol itself, as its roster changes.
     Roster,
+    /// The host, or the player who runs the room for one that has no seat.
     Host,
     Player,
 }

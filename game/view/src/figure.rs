@@ -35,7 +35,7 @@ use animator::Animator;
 pub use look::{LOOKS, Look};
 pub use mesh::{Mesh, Meshes, Vertex};
 use moment::Instant;
-pub use posed::{Figure, Foot, TrailEdge};
+pub use posed::{Figure, TrailEdge};
 
 /// The length of `Figure::joints`.
 pub const MAX_JOINTS: usize = 32;

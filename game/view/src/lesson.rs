@@ -1,13 +1,12 @@
 //! The first minute: a lesson against the dummy, while friends arrive.
 //!
-//! Only a host can seat a dummy. A guest gets the same steps, and passes each by making its move.
+//! Only the player in charge gets a dummy. A guest has the same steps, and passes each by its move.
 
 mod steps;
 #[cfg(test)]
 mod tests;
 
 use bevy::prelude::*;
-use moonspire_net::Role;
 use moonspire_peer::Net;
 use moonspire_peer::game::{Profile, net_seat};
 use moonspire_sim::{Action, BotKind, Command, Phase, Seat, State};
@@ -145,12 +144,13 @@ fn direct_dummy(
     if stage.source != Source::Live || (lesson.step.is_none() && !lesson.brought_dummy) {
         return;
     }
-    let (state, is_host) = (&*stage.confirmed, net.role() == Role::Host);
-    let seated = dummy(state).filter(|_| is_host);
+    let state = &*stage.confirmed;
+    let in_charge = net.participants().iter().any(|it| it.you && it.in_charge);
+    let seated = dummy(state).filter(|_| in_charge);
     // A dummy must be gone before a match starts, or it would take part.
     let is_match_near = state.seated_players().any(|(_, player)| player.ready);
     let has_room = seated.is_some() || state.players.iter().any(Option::is_none);
-    let can_have_one = is_host && has_room && !is_match_near;
+    let can_have_one = in_charge && has_room && !is_match_near;
     let wanted = lesson.step().and_then(Step::dummy).filter(|_| can_have_one);
     lesson.has_dummy = wanted.is_some();
 

@@ -4,30 +4,32 @@
 //! Drawing and the page's entry points compile for wasm alone. The rest is plain Rust that native
 //! tests reach.
 
-pub mod camera;
-pub mod connect;
-pub mod controls;
-pub mod debug;
-#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+// Natively nothing starts the game or consumes its picture. The wasm build finds what is really dead.
+#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+
+mod camera;
+mod connect;
+mod controls;
+mod debug;
 mod effects;
-pub mod figure;
-pub mod hud;
-pub mod lesson;
-pub mod lobby;
-pub mod overlay;
-pub mod render;
-pub mod scene;
-pub mod shell;
-pub mod sound;
+mod figure;
+mod hud;
+mod lesson;
+mod lobby;
+mod overlay;
+mod render;
+mod scene;
+mod shell;
+mod sound;
 #[cfg(test)]
 mod testing;
-pub mod viewer;
+mod viewer;
 
 use bevy::prelude::*;
 
 /// The order of one frame's work, in `Update`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ViewSet {
+enum ViewSet {
     /// Chooses the states to show, from the live match or a replay.
     Source,
     /// Derives what the later sets share from those states.
@@ -40,7 +42,7 @@ pub enum ViewSet {
 }
 
 /// Adds the whole view to an app that already has a peer and [`shell::Options`].
-pub fn plugin(app: &mut App) {
+fn plugin(app: &mut App) {
     use ViewSet::*;
     app.configure_sets(
         Update,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use moonspire_net::OrderError;
 use moonspire_peer::game::{Profile, net_seat};
 use moonspire_peer::{Confirmed, Net};
-use moonspire_sim::{BotKind, Command, Seat};
+use moonspire_sim::{BotKind, Command, RoomTuning, Seat};
 use serde::Serialize;
 
 use crate::figure::LOOKS;
@@ -38,7 +38,13 @@ fn command(In(command): In<Command>, mut net: ResMut<Net>) -> Option<String> {
         // Otherwise the old name would come back on joining another room.
         net.set_profile(Profile::person(name));
     }
-    refusal(net.send_command(command))
+    let mut commands = vec![command];
+    if commands == [Command::ResetTuning] {
+        // That goes back to the frozen numbers, which this release's table may have left.
+        let table = RoomTuning::default().differences().clone();
+        commands.extend((table.into_iter()).map(|(name, value)| Command::Tune { name, value }));
+    }
+    refusal(commands.into_iter().try_for_each(|it| net.send_command(it)))
 }
 
 fn add_bot(In(kind): In<BotKind>, mut net: ResMut<Net>) -> Option<String> {

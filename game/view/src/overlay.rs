@@ -18,7 +18,7 @@ use moonspire_sim::glam::{Vec2, Vec3};
 pub use atlas::Atlas;
 pub use geometry::{Area, Colour, Insets};
 pub use icons::Icon;
-pub use text::{Align, TextStyle};
+pub use text::TextStyle;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Overlay>()
@@ -100,19 +100,10 @@ impl Overlay {
     /// Paints a group, then scales it about `pivot`. Animate with this rather than with a text's or
     /// an icon's size, since every size takes its own room in the atlas.
     pub fn scaled(&mut self, pivot: Vec2, scale: f32, paint: impl FnOnce(&mut Self)) {
-        self.transformed(pivot, Vec2::new(scale, 0.0), paint);
-    }
-
-    /// Paints a group, then turns it clockwise about `pivot`.
-    pub fn turned(&mut self, pivot: Vec2, radians: f32, paint: impl FnOnce(&mut Self)) {
-        self.transformed(pivot, Vec2::from_angle(radians), paint);
-    }
-
-    fn transformed(&mut self, pivot: Vec2, rotor: Vec2, paint: impl FnOnce(&mut Self)) {
         let first = self.vertices.len();
         paint(self);
         for vertex in &mut self.vertices[first..] {
-            vertex.position = (pivot + rotor.rotate(Vec2::from(vertex.position) - pivot)).into();
+            vertex.position = (pivot + (Vec2::from(vertex.position) - pivot) * scale).into();
         }
     }
 

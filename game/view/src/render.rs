@@ -3,9 +3,6 @@
 //! Each frame is first composed as plain data, a `Picture`, which native tests can reach. Only `gpu`
 //! needs a browser: it copies the picture into Bevy's render app and draws it there.
 
-// Natively nothing consumes the picture.
-#![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
-
 mod chance;
 mod environment;
 #[cfg(target_arch = "wasm32")]

@@ -10,8 +10,10 @@ mod status;
 
 use bevy::prelude::*;
 
-pub use bridge::{CallError, OnCall, Outbox, call};
-pub use options::{Options, StartError};
+#[cfg(test)]
+pub use bridge::call;
+pub use bridge::{OnCall, Outbox};
+pub use options::Options;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Outbox>()

@@ -39,7 +39,7 @@ export function rulesSection(context) {
     knobs: () => game.call("debug.knobs"),
     set: (name, value) => inCharge() && game.call("lobby.command", { tune: { name, value } }),
     reset: () => game.call("lobby.command", "reset_tuning"),
-    locked: () => (inCharge() ? "" : "Only the host can change the rules."),
+    locked: () => (inCharge() ? "" : "Only the player in charge of the room can change the rules."),
   });
 }
 

@@ -1,7 +1,7 @@
 //! `moonspire replay info`.
 
 use moonspire_replay::{Clock, FORMAT_VERSION, Outcome, Playback, Replay, Tally};
-use moonspire_sim::{RULES_VERSION, Seat};
+use moonspire_sim::Seat;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ pub fn describe(replay: Replay, bytes: usize, as_json: bool) -> String {
     let winner = outcome.winner().and_then(|seat| survey.holder(seat));
     let info = Info {
         format: FORMAT_VERSION,
-        rules: RULES_VERSION,
+        rules: replay.start().rules.number(),
         ticks: replay.ticks(),
         players: survey
             .fighters

@@ -7,6 +7,7 @@
 mod defence;
 mod habits;
 mod hands;
+mod manners;
 mod offence;
 mod sight;
 mod skill;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::defence::Defence;
 use self::hands::{Hands, Intent};
+use self::manners::Manners;
 use self::offence::Offence;
 use self::sight::Sight;
 use self::skill::Skill;
@@ -47,6 +49,7 @@ pub struct Bot {
     hands: Hands,
     defence: Defence,
     offence: Offence,
+    manners: Manners,
     /// Whether it will tech the knockdown that it is in.
     will_tech: Option<bool>,
 }
@@ -60,6 +63,7 @@ impl Bot {
             random,
             hands: Hands::default(),
             defence: Defence::default(),
+            manners: Manners::default(),
             will_tech: None,
         }
     }
@@ -72,7 +76,8 @@ impl Bot {
     pub fn input(&mut self, state: &State, seat: Seat) -> Input {
         let is_playing = !matches!(state.phase, Phase::Countdown | Phase::RoundOver { .. });
         let me = state.fighter(seat).filter(|me| me.alive);
-        let target = me.and_then(|me| choose_target(state, seat, me));
+        self.manners.watch(state);
+        let target = me.and_then(|me| self.choose_target(state, seat, me));
         let intent = match me {
             Some(me) if is_playing => self.think(state, seat, me, target),
             _ => {
@@ -81,6 +86,19 @@ impl Bot {
             }
         };
         self.hands.input(state, seat, target, intent)
+    }
+
+    fn choose_target(&self, state: &State, seat: Seat, me: &Fighter) -> Option<Seat> {
+        // A dummy is there to be stood in front of.
+        let has_manners = Skill::of(self.kind).is_some();
+        let is_spared = |other| has_manners && self.manners.spares(state, seat, other);
+        let foes = (state.living_fighters())
+            .filter(|(other, _)| *other != seat && !is_spared(*other))
+            .map(|(other, fighter)| {
+                let favour = f32::from(me.target == Some(other)) * DISTRACTION_DISTANCE;
+                (other, fighter.position.distance(me.position) - favour)
+            });
+        Some(foes.min_by(|a, b| a.1.total_cmp(&b.1))?.0)
     }
 
     fn think(&mut self, state: &State, seat: Seat, me: &Fighter, target: Option<Seat>) -> Intent {
@@ -122,17 +140,6 @@ impl Bot {
             _ => Intent::STAND,
         }
     }
-}
-
-fn choose_target(state: &State, seat: Seat, me: &Fighter) -> Option<Seat> {
-    let nearest = state.nearest_opponent(seat)?;
-    let distance = |other: Seat| {
-        let other = state.fighter(other).filter(|other| other.alive);
-        other.map_or(f32::MAX, |other| other.position.distance(me.position))
-    };
-    let is_near_enough = |held: &Seat| distance(*held) < distance(nearest) + DISTRACTION_DISTANCE;
-    let held = me.target.filter(|held| *held != seat);
-    Some(held.filter(is_near_enough).unwrap_or(nearest))
 }
 
 /// Runs for the nearest sword, if it has none.

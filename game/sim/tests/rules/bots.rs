@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use moonspire_sim::{
-    AttackKind, Bot, BotKind, EventKind, HitReason, Input, Mode, Phase, Seat, Settings,
+    AttackKind, Bot, BotKind, Command, EventKind, Gait, HitReason, Input, Mode, Phase, Seat,
+    Settings,
 };
 
 use crate::scene::{A, B, Scene};
@@ -162,4 +163,30 @@ fn a_drilling_dummy_repeats_its_one_attack_at_whoever_comes_near() {
         }
         assert_eq!(scene.hits(), [(B, HitReason::Open(attack)); 3]);
     }
+}
+
+#[test]
+fn outside_a_match_a_bot_fights_a_person_only_while_they_play() {
+    let mut scene = Scene::duel(4.0);
+    scene.state.players[A].as_mut().unwrap().bot = Some(BotKind::Hard);
+    let mut bots = brains(&[BotKind::Hard], 1);
+    let mut swings_in = |scene: &mut Scene, seconds: u32| {
+        scene.events.clear();
+        (0..seconds * 60).for_each(|_| play(scene, &mut bots));
+        let attacks = |event: &&EventKind| {
+            matches!(
+                event,
+                EventKind::Swing { seat: A, .. } | EventKind::Throw { seat: A }
+            )
+        };
+        scene.events.iter().filter(attacks).count()
+    };
+    assert_eq!(swings_in(&mut scene, 20), 0);
+    scene.push(B, -scene.at(B), Gait::Walk);
+    assert!(swings_in(&mut scene, 8) > 0);
+    scene.let_go(B);
+    swings_in(&mut scene, 7);
+    assert_eq!(swings_in(&mut scene, 20), 0);
+    scene.command(A, Command::Start);
+    assert!(swings_in(&mut scene, 15) > 0);
 }

@@ -261,6 +261,14 @@ fn a_menu_or_a_loss_of_focus_leaves_the_sword_raised_until_the_player_throws_it(
 }
 
 #[test]
+fn hiding_the_tab_leaves_the_sword_raised() {
+    let mut tab = guarding_by_key();
+    tab.call("controls.release", json!(null));
+    tab.call("peer.presence", json!("hidden"));
+    assert_still_guarding(&mut tab);
+}
+
+#[test]
 fn an_attack_lowers_a_sword_that_was_left_raised() {
     let mut tab = guarding_by_key();
     tab.call("controls.release", json!(null));

@@ -59,8 +59,5 @@ pub const HOURGLASS: Icon = Icon::new(
 pub const SNAIL: Icon = Icon::stroked(
     "M2 19.5h14c3 0 4.5-2 4.5-5V9M20.5 9l-2-3.5M20.5 9l2-3.5M9.5 19.5a6.3 6.3 0 1 1 6.3-6.3 3.8 3.8 0 0 1-7.6 0",
 );
-pub const PLAY: Icon = Icon::filled("M7 4l13 8-13 8z");
-pub const PAUSE: Icon = Icon::filled("M6 4h4v16H6zM14 4h4v16h-4z");
 pub const CHECK: Icon = Icon::stroked("M4.5 12.5l5 5 10-11");
 pub const CROSS: Icon = Icon::stroked("M6 6l12 12M18 6L6 18");
-pub const CROWN: Icon = Icon::filled("M2 7l5.5 4.5L12 4l4.5 7.5L22 7l-2 12H4z");

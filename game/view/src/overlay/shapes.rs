@@ -42,16 +42,6 @@ impl Overlay {
         self.stroke(&self.circle_outline(centre, radius), true, width, colour);
     }
 
-    /// Part of a ring, clockwise from twelve o'clock.
-    pub fn dial(&mut self, centre: Vec2, radius: f32, fraction: f32, width: f32, colour: Colour) {
-        if fraction > 0.002 {
-            let points: Vec<_> = self
-                .arc(centre, radius, -FRAC_PI_2, TAU * fraction.min(1.0))
-                .collect();
-            self.stroke(&points, false, width, colour);
-        }
-    }
-
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
         self.stroke(&[from, to], false, width, colour);
     }

@@ -79,7 +79,10 @@ impl Linker<'_> {
     }
 
     fn rewrite(&mut self, path: &str, line: &str, exports: &mut Vec<String>) -> Result<String> {
-        if let Some(import) = line.strip_prefix("import ").or(line.strip_prefix("@import ")) {
+        if let Some(import) = line
+            .strip_prefix("import ")
+            .or(line.strip_prefix("@import "))
+        {
             let [names, target, ";"] = import.split('"').collect::<Vec<_>>()[..] else {
                 bail!("an import names one file, in double quotes");
             };
@@ -99,7 +102,10 @@ impl Linker<'_> {
             let name = (DECLARATIONS.iter())
                 .find_map(|kind| declared.strip_prefix(kind)?.split([' ', '(']).next())
                 .filter(|name| name.starts_with(char::is_alphabetic));
-            exports.push(name.context("export one named constant, function or class")?.into());
+            exports.push(
+                name.context("export one named constant, function or class")?
+                    .into(),
+            );
             line = declared;
         }
         let to_root = "../".repeat(self.entry.matches('/').count());
@@ -134,8 +140,14 @@ mod tests {
     #[test]
     fn each_module_comes_once_before_those_that_import_it() {
         let page = linked(&[
-            ("main.js", "import * as a from \"./ui/a.js\";\nimport {\nb as c } from \"./b.js\";"),
-            ("ui/a.js", "import \"../b.js\";\nexport class A {}\nuse(import.meta.url);"),
+            (
+                "main.js",
+                "import * as a from \"./ui/a.js\";\nimport {\nb as c } from \"./b.js\";",
+            ),
+            (
+                "ui/a.js",
+                "import \"../b.js\";\nexport class A {}\nuse(import.meta.url);",
+            ),
             ("b.js", "export async function b() {}"),
             ("plain.js", "alone();"),
         ]);
@@ -144,7 +156,10 @@ mod tests {
             use(new URL(\"./ui/a.js\", import.meta.url).href);\nreturn { A };\n})();\n\
             const $main$js = (() => {\nconst a = $ui$a$js;\nconst {b: c } = $b$js;\nreturn {  };\n})();\n";
         let expected = [("main.js", main), ("plain.js", "alone();")];
-        assert_eq!(page.unwrap(), expected.map(|(path, text)| (path.into(), text.into())));
+        assert_eq!(
+            page.unwrap(),
+            expected.map(|(path, text)| (path.into(), text.into()))
+        );
     }
 
     #[test]
@@ -166,7 +181,10 @@ mod tests {
         ] {
             let error = linked(&[("a.js", &format!("\n{line}")), ("b.js", "")]).unwrap_err();
             let error = format!("{error:#}");
-            assert!(error.starts_with(&format!("web/src/a.js:2: {cause}")), "{error}");
+            assert!(
+                error.starts_with(&format!("web/src/a.js:2: {cause}")),
+                "{error}"
+            );
         }
     }
 }
