@@ -8,8 +8,6 @@ import { quantile, startServer } from "./support.js";
 const MEASURE_MS = 12_000;
 /** The main thread's work does not depend on the pixels, and few pixels give many frames. */
 const TINY = { width: 320, height: 180 };
-/** What is left at this size is the cost of geometry and draw calls. */
-const SPECK = { width: 64, height: 36 };
 
 /** Notes each frame's time in the module, and the time in the match's ticks so far. */
 function record() {
@@ -67,12 +65,11 @@ await benchmark(async (t) => {
     ["Bare toon scene", { scene: "bare" }, 0],
     ["A duel", {}, 1],
     ["Eight fighters", {}, 7],
-    ["Eight fighters, with almost no pixels", {}, 7, SPECK],
   ];
   const rates = [];
-  for (const [name, scene, bots, viewport = HD] of scenes) {
+  for (const [name, scene, bots] of scenes) {
     const query = { quality: "lowest", ...scene };
-    rates.push({ name, ...(await measure(browser, server, { query, viewport, bots })) });
+    rates.push({ name, ...(await measure(browser, server, { query, viewport: HD, bots })) });
   }
   const toBare = ({ perSecond }) => (perSecond / rates[0].perSecond).toFixed(2);
   printTable(

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { benchmark, launchChromiumProfile, median, ms, printTable, startServer } from "./support.js";
 
 const BYTES_PER_MS = 25e6 / 8 / 1000;
-const RUNS = 3;
+const RUNS = 5;
 const BROWSER_START_MS = 2500;
 
 /** A proxy whose connections share one slow link, so that a service worker is slowed too. */
@@ -35,14 +35,22 @@ async function slowLink(t, target) {
   return Object.assign(link, { url: `http://127.0.0.1:${proxy.address().port}/` });
 }
 
-/** Holds "forward" from the start, and notes when the player's fighter moves in plain sight. */
+/** Holds "forward" from the start, and notes each stage until the fighter moves in plain sight. */
 function moveAtOnce() {
+  const stages = {};
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...values) =>
+    instantiate(...values).finally(() => (stages.compiledMs = performance.now()));
   const timer = setInterval(() => {
-    if (document.getElementById("loading") || !window.moonspire) return;
+    if (!window.moonspire?.internals) return;
+    stages.startedMs ??= performance.now();
+    if (document.querySelector("#loading:not(.leaving)")) return;
+    stages.pictureMs ??= performance.now();
+    if (document.getElementById("loading")) return;
     const me = window.moonspire.status().players.find((player) => player.you);
     document.body.dispatchEvent(new KeyboardEvent("keydown", { code: "KeyW", bubbles: true }));
     if (me?.action !== "moving") return;
-    window.firstMoveMs = performance.now();
+    window.stages = { ...stages, firstMoveMs: performance.now() };
     clearInterval(timer);
   }, 5);
 }
@@ -52,11 +60,11 @@ async function visit(context, link, search) {
   const page = await context.newPage();
   await page.addInitScript(moveAtOnce);
   await page.goto(link.url + search);
-  const moved = await page.waitForFunction(() => window.firstMoveMs, null, { polling: 200 });
-  const firstMoveMs = await moved.jsonValue();
+  const moved = await page.waitForFunction(() => window.stages, null, { polling: 200 });
+  const stages = await moved.jsonValue();
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
   await page.close();
-  return { firstMoveMs, bytes: link.bytes, files: link.paths.filter((path) => /app-/.test(path)).length };
+  return { ...stages, bytes: link.bytes, files: link.paths.filter((path) => /app-/.test(path)).length };
 }
 
 await benchmark(async (t) => {
@@ -78,8 +86,10 @@ await benchmark(async (t) => {
       const bareMs = of("bytes") / BYTES_PER_MS;
       const ratio = visits === firsts ? (of("firstMoveMs") / bareMs).toFixed(2) : "";
       const size = `${Math.round(of("bytes") / 1000)} kB`;
-      rows.push([name, drawing, of("files"), size, ms(bareMs), ms(of("firstMoveMs")), ratio]);
+      const times = ["compiledMs", "startedMs", "pictureMs", "firstMoveMs"].map((stage) => ms(of(stage)));
+      rows.push([name, drawing, of("files"), size, ms(bareMs), ...times, ratio]);
     }
   }
-  printTable(["Visit", "Drawing", "Game files", "On the wire", "Bare download", "First move", "Ratio"], rows);
+  const stages = ["Module compiled", "Game started", "Fade begins", "First move"];
+  printTable(["Visit", "Drawing", "Game files", "On the wire", "Bare download", ...stages, "Ratio"], rows);
 });

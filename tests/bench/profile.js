@@ -43,7 +43,7 @@ function timeEachDraw() {
 
 await benchmark(async (t) => {
   const [server, browser] = await Promise.all([startServer(t), launchChromium(t)]);
-  const player = await openDrawing(browser, server, { quality: process.env.QUALITY ?? "lowest" }, HD);
+  const player = await openDrawing(browser, server, { quality: "lowest" }, HD);
   for (let bot = 0; bot < 7; bot++) await player.call("lobby.add_bot", "medium");
   await sleep(2000);
   await player.page.evaluate(timeEachDraw);

@@ -32,12 +32,12 @@ export class Studio {
     this.player = player;
   }
 
-  /** Makes frames until the renderer is in `state`. */
+  /** Makes frames until the renderer is in `state`, and if that is "ready", has every shader. */
   reaches(state) {
     const check = async () => {
       const status = await this.frame();
       if (status.error) throw new Error(status.error);
-      return status.state === state;
+      return status.state === state && (state !== "ready" || status.progress === 1);
     };
     return until(`the renderer is ${state}`, check, { explain: () => this.player.describe() });
   }

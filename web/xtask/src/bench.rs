@@ -35,6 +35,8 @@ enum Part {
     Rollback,
     /// The main thread's work, and the software renderer beside a bare scene
     Frames,
+    /// Where the software renderer's frame goes
+    Profile,
     /// Changes of host in Chromium
     Migration,
     /// Eight real pages, in real time

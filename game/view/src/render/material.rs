@@ -52,4 +52,13 @@ impl Material {
         let shared = world.into_iter().chain(rest).chain(sprites.map(Sprite));
         shared.chain(own.iter().copied()).collect()
     }
+
+    /// Whether it shows only once something has happened, so that the first picture need not wait.
+    pub fn can_wait(self) -> bool {
+        use Shape::*;
+        matches!(
+            self,
+            Self::Trail | Self::Line | Self::Sprite(Ring | Pebble | Puff | Spark | Burst)
+        )
+    }
 }

@@ -183,7 +183,9 @@ fn govern(
     status: Res<Status>,
     time: Res<bevy::time::Time<bevy::time::Real>>,
 ) {
-    let settled = status.health.state == Readiness::Ready && status.quality == governor.quality;
+    let settled = status.health.state == Readiness::Ready
+        && status.health.progress >= 1.0
+        && status.quality == governor.quality;
     if governor.automatic && settled {
         governor.on_frame(time.delta_secs() * 1000.0);
     }

@@ -22,7 +22,7 @@ pub enum Readiness {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Health {
     pub state: Readiness,
-    /// From 0 to 1 while warming.
+    /// From 0 to 1 as shaders are compiled. The last few come after the first picture.
     pub progress: f32,
     pub error: Option<String>,
 }

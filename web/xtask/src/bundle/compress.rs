@@ -17,7 +17,8 @@ const CACHED_FROM_BYTES: usize = 1 << 20;
 pub fn add_compressed(page: &mut Files, cache: &Path) -> Result<()> {
     fs::create_dir_all(cache)?;
     let mut copies = Files::new();
-    for (path, bytes) in page.iter().filter(|(path, _)| !path.ends_with(".png")) {
+    let is_picture = |path: &str| path.ends_with(".png") || path.ends_with(".jpg");
+    for (path, bytes) in page.iter().filter(|(path, _)| !is_picture(path)) {
         for (suffix, compress) in [("br", brotli as Compressor), ("gz", gzip)] {
             let copy = if bytes.len() < CACHED_FROM_BYTES {
                 compress(bytes)?

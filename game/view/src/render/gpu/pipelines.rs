@@ -23,11 +23,13 @@ pub struct Pipelines {
     modules: Vec<(&'static str, wgpu::ShaderModule)>,
     /// `None` for one that did not compile, which is then left out of the picture.
     compiled: Vec<(Material, Option<wgpu::RenderPipeline>)>,
+    /// The next is last.
     waiting: Vec<Material>,
 }
 
 impl Pipelines {
-    pub fn new(detail: Detail, waiting: Vec<Material>) -> Self {
+    pub fn new(detail: Detail, mut waiting: Vec<Material>) -> Self {
+        waiting.sort_by_key(|material| !material.can_wait());
         Self {
             detail,
             modules: Vec::new(),
@@ -51,6 +53,10 @@ impl Pipelines {
     /// From 0 to 1.
     pub fn progress(&self) -> f32 {
         self.count() as f32 / (self.count() + self.waiting.len()) as f32
+    }
+
+    pub fn can_draw(&self) -> bool {
+        self.waiting.iter().all(|material| material.can_wait())
     }
 
     pub fn is_complete(&self) -> bool {

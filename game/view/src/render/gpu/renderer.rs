@@ -23,7 +23,9 @@ use crate::render::status::{Health, Readiness, Status};
 use crate::shell::Outbox;
 
 /// How long each frame may spend compiling behind the loading bar, before it lets the bar move.
-const WARMING_MS: u128 = 50;
+const WARMING_MS: u128 = 150;
+/// The loading screen has faded by then. What can wait is not compiled sooner, or it would hold that up.
+const UNVEILING_MS: u128 = 700;
 const SKY: wgpu::Color = wgpu::Color {
     r: 0.03,
     g: 0.1,
@@ -47,6 +49,8 @@ pub struct Renderer {
     quality: Option<Quality>,
     /// Set once the GPU has finished a whole picture.
     has_drawn: Arc<AtomicBool>,
+    /// When the page was first told so.
+    ready_at: Option<Instant>,
     /// What the shadow map shows, while nothing that moves is in it.
     still_shadows: Option<([f32; 16], [f32; 4])>,
     bare: bool,
@@ -95,6 +99,7 @@ impl Renderer {
             is_fresh: false,
             quality: None,
             has_drawn: Arc::default(),
+            ready_at: None,
             still_shadows: None,
             bare,
         })
@@ -139,6 +144,7 @@ impl Renderer {
 
         let progress = self.pipelines[detail as usize].progress();
         let state = if self.has_drawn.load(Ordering::Relaxed) {
+            self.ready_at.get_or_insert_with(Instant::now);
             Readiness::Ready
         } else {
             Readiness::Warming
@@ -159,6 +165,16 @@ impl Renderer {
 
     /// Works toward `wanted`. During play that is one material a frame, while the old quality draws.
     fn compile(&mut self, wanted: Quality, outbox: &mut Outbox) {
+        let is_on_show = self
+            .ready_at
+            .is_some_and(|at| at.elapsed().as_millis() > UNVEILING_MS);
+        if self
+            .quality
+            .is_some_and(|shown| shown.detail() == wanted.detail())
+            && !is_on_show
+        {
+            return self.quality = Some(wanted);
+        }
         let pipelines = &mut self.pipelines[wanted.detail() as usize];
         if pipelines.is_complete() {
             self.quality = Some(wanted);
@@ -168,9 +184,18 @@ impl Renderer {
         while let Some(outcome) = pipelines.compile_next(self.device.wgpu_device(), &self.textures)
         {
             match outcome {
-                Ok(material) if self.quality.is_none() => self.draws.rehearse(material),
+                Ok(material)
+                    if self
+                        .quality
+                        .is_none_or(|shown| shown.detail() == wanted.detail()) =>
+                {
+                    self.draws.rehearse(material)
+                }
                 Ok(_) => {}
                 Err(error) => outbox.emit("render.shader_error", &error),
+            }
+            if self.quality.is_none() && pipelines.can_draw() {
+                self.quality = Some(wanted);
             }
             if self.quality.is_some() || started.elapsed().as_millis() > WARMING_MS {
                 break;
