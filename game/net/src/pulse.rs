@@ -9,6 +9,8 @@ const STALL_MS: f64 = 300.0;
 /// A longer gap is felt by the others.
 const HITCH_MS: f64 = 70.0;
 const WINDOW_MS: f64 = 3000.0;
+/// Slowness is over after this long without a hitch.
+const OVER_MS: f64 = 700.0;
 
 pub struct Pulse {
     origin: Duration,
@@ -70,9 +72,10 @@ impl Pulse {
         self.hitched_ms() < WINDOW_MS / 10.0
     }
 
-    /// One long hitch is not slowness.
+    /// One long hitch is not slowness, nor is a run of them that has ended, as when shaders compile.
     pub fn is_slow(&self) -> bool {
-        self.hitches.len() >= 4 && self.hitched_ms() > WINDOW_MS / 4.0
+        let goes_on = (self.hitches.back()).is_some_and(|(at_ms, _)| self.now_ms - at_ms < OVER_MS);
+        goes_on && self.hitches.len() >= 4 && self.hitched_ms() > WINDOW_MS / 4.0
     }
 
     /// While slow, how long we usually go without running.

@@ -2,7 +2,7 @@
 
 mod choice;
 mod director;
-mod pillars;
+mod fades;
 mod rig;
 mod shake;
 mod shots;
@@ -21,7 +21,7 @@ use crate::shell::OnCall;
 pub use choice::CameraChoice;
 pub(crate) use director::Steering;
 use director::{Director, Scene};
-pub use pillars::PillarFades;
+pub use fades::Fades;
 use rig::{Lens, Rig};
 use shake::Shake;
 pub(crate) use shots::Flight;
@@ -32,7 +32,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<CameraChoice>()
         .init_resource::<Director>()
         .init_resource::<Steering>()
-        .init_resource::<PillarFades>()
+        .init_resource::<Fades>()
         .add_systems(Update, film.in_set(ViewSet::Camera))
         .on_call("camera.choose", choose)
         .on_call("camera.save", save)
@@ -68,7 +68,7 @@ fn film(
     preferences: Res<Preferences>,
     mut director: ResMut<Director>,
     mut view: ResMut<View>,
-    mut fades: ResMut<PillarFades>,
+    mut fades: ResMut<Fades>,
     mut shake: Local<Shake>,
 ) {
     let scene = Scene {
@@ -88,7 +88,13 @@ fn film(
     };
     director.advance(&scene, seconds);
     *view = director.rig.view(scene.lens);
-    *fades = PillarFades::seen_from(view.eye, &director.cast(&scene));
+    // A camera that is placed by hand may be meant to show anyone.
+    let is_placed = matches!(
+        *choice,
+        CameraChoice::Fixed { .. } | CameraChoice::Fly | CameraChoice::Orbit { .. }
+    );
+    let bystanders = if is_placed { default() } else { scene.feet };
+    *fades = Fades::seen_from(view.eye, &director.cast(&scene), bystanders);
 
     if !preferences.reduced_motion && !matches!(*choice, CameraChoice::Fixed { .. }) {
         for event in &stage.events {

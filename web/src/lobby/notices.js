@@ -24,7 +24,7 @@ const TOO_SLOW =
   "Move nearer the Wi-Fi, or close other tabs.";
 /** A warning that comes and goes is explained no more often than this. */
 const REPEAT_MS = 5 * 60 * 1000;
-/** Shorter slowness, as while a page is still starting, is not worth a sentence. */
+/** Shorter slowness is not worth a sentence. */
 const LASTING_MS = 3000;
 
 /** @type {import("../ui/failure.js").Failure} */
@@ -78,12 +78,20 @@ export function showNotices(game, lobby, services) {
 
   let before = lobby.view.get();
   let slowTimer = 0;
+  let closeSlow = () => {};
   let toldSlowMs = -Infinity;
   const tellOfSlowness = () => {
     if (performance.now() - toldSlowMs < REPEAT_MS) return;
     toldSlowMs = performance.now();
-    toast(TOO_SLOW, { kind: "warning" });
+    closeSlow = toast(TOO_SLOW, { kind: "warning" });
   };
+  const timeSlowness = (/** @type {import("./model.js").LobbyView} */ view) => {
+    clearTimeout(slowTimer);
+    closeSlow();
+    if (needsSlownessExplained(view)) slowTimer = setTimeout(tellOfSlowness, LASTING_MS);
+  };
+  // Any page is slow while its shaders compile.
+  game.on("render.state", () => timeSlowness(before));
   lobby.view.watch((view) => {
     const changes = comingsAndGoings(before, view);
     if (people(view).length === 1 && changes.some(({ lost }) => lost)) warn("lost", CONNECTION_LOST);
@@ -91,12 +99,17 @@ export function showNotices(game, lobby, services) {
     if (people(view).length > 1) withdraw("lost");
     if (people(view).length > people(before).length) withdraw("newer");
     if (me(view) && !me(before)) withdraw("full");
-    if (view.warnings.too_slow !== before.warnings.too_slow) {
-      clearTimeout(slowTimer);
-      if (view.warnings.too_slow) slowTimer = setTimeout(tellOfSlowness, LASTING_MS);
-    }
+    if (needsSlownessExplained(view) !== needsSlownessExplained(before)) timeSlowness(view);
     before = view;
   });
+}
+
+/**
+ * In a match the sentence would cover the fight, and the HUD's own warning has to do.
+ * @param {import("./model.js").LobbyView} view
+ */
+function needsSlownessExplained(view) {
+  return view.warnings.too_slow && view.phase !== "match";
 }
 
 /**

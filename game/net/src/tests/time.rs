@@ -50,6 +50,20 @@ fn a_player_beyond_the_longest_lead_is_warned_and_bears_the_delay_alone() {
 }
 
 #[test]
+fn input_delay_ends_within_a_second_of_a_run_of_hitches() {
+    let mut room = far_room(2, 20);
+    for _ in 0..10 {
+        room.members[1].is_running = false;
+        room.run(150);
+        room.members[1].is_running = true;
+        room.run(20);
+    }
+    assert!(room.session(1).input_delay_ticks() > 5);
+    room.run(1000);
+    assert_eq!(room.session(1).input_delay_ticks(), 0);
+}
+
+#[test]
 fn a_spectator_is_shown_confirmed_ticks_and_at_most_six_more() {
     let mut room = far_room(2, 60);
     room.session(1).set_spectating(true);

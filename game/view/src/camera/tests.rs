@@ -4,7 +4,7 @@ use moonspire_sim::*;
 use super::director::{Director, Scene, Shot};
 use super::rig::{Lens, Rig};
 use super::shots::{LEASH_M, level};
-use super::{CameraChoice, PillarFades, Steering, View};
+use super::{CameraChoice, Fades, Steering, View};
 
 const LAPTOP: Vec2 = Vec2::new(1280.0, 720.0);
 const UPRIGHT_PHONE: Vec2 = Vec2::new(390.0, 844.0);
@@ -316,7 +316,7 @@ fn every_pillar_that_would_hide_a_fighter_is_faded_right_away() {
                 ..Rig::default()
             }
             .eye();
-            let PillarFades(fades) = PillarFades::seen_from(eye, &[feet]);
+            let fades = Fades::seen_from(eye, &[feet], Default::default()).pillars;
             for (index, fade) in fades.into_iter().enumerate() {
                 let gaps = (0..=20).map(|step| {
                     level(eye.lerp(feet, step as f32 / 20.0)).distance(Arena::pillar(index))

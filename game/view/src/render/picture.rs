@@ -16,7 +16,7 @@ use super::studio::Studio;
 use super::uniforms::Uniforms;
 use super::{Environment, torch};
 use crate::ViewSet;
-use crate::camera::{PillarFades, View};
+use crate::camera::{Fades, View};
 use crate::effects::{self, Effects, RibbonVertex, Scenic, Sprites};
 use crate::figure::{Figure, Figures, Look, MAX_JOINTS};
 use crate::overlay::Overlay;
@@ -39,6 +39,8 @@ pub struct Actor {
     trim: [f32; 4],
     fire: [f32; 4],
     first_joint: u32,
+    /// How far it has faded for the camera.
+    faded: f32,
 }
 
 #[derive(Resource, Default)]
@@ -46,6 +48,7 @@ pub struct Picture {
     pub uniforms: Uniforms,
     pub rim: Rim,
     pub sight: Sight,
+    fades: Fades,
     /// The fighters, then the swords, then the pots.
     pub actors: Vec<Actor>,
     /// The seat of each fighter, the nearest first.
@@ -71,7 +74,7 @@ fn compose(
     picture: ResMut<Picture>,
     stage: Res<Stage>,
     view: Res<View>,
-    fades: Res<PillarFades>,
+    fades: Res<Fades>,
     night: Res<Environment>,
     figures: Res<Figures>,
     effects: Res<Effects>,
@@ -88,7 +91,8 @@ fn compose(
     picture.rim.follow(&stage);
     picture.uniforms = Uniforms::new(&view, &night, &picture.rim, picture.seconds as f32);
     picture.uniforms.flash = effects.flash().into();
-    picture.uniforms.pillar_fades = fades.0;
+    picture.uniforms.pillar_fades = fades.pillars;
+    picture.fades = *fades;
     picture.light_torches();
     picture.sight = Sight::new(&view, &picture.rim);
 
@@ -205,6 +209,7 @@ impl Picture {
             trim: trim.into(),
             fire: self.firelight(centre, torch_reach).into(),
             first_joint: self.joint_rows.len() as u32 / 3,
+            faded: figure.map_or(0.0, |figure| self.fades.fighters[figure.seat]),
         });
         for joint in joints {
             let rows = joint.transpose().to_cols_array_2d();

@@ -199,11 +199,11 @@ fn paint_frame(cam: Res<KillCam>, stage: Res<Stage>, mut overlay: ResMut<Overlay
     let style = TextStyle::new((height * 0.42).round().min(26.0))
         .centred()
         .display();
-    overlay.text(
-        "Killing blow",
-        Vec2::new(size.x / 2.0, safe.min.y + height / 2.0),
-        style.coloured(Colour::GOLD),
-    );
+    // On an upright phone the corner's buttons and warnings lie where it would.
+    if size.x > size.y {
+        let middle = Vec2::new(size.x / 2.0, safe.min.y + height / 2.0);
+        overlay.text("Killing blow", middle, style.coloured(Colour::GOLD));
+    }
     if let (Some(attacker), Some(victim)) = (
         stage.current.player(clip.attacker),
         stage.current.player(clip.victim),

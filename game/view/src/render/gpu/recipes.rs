@@ -135,8 +135,7 @@ impl Geometry {
             0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3,
             4 => Float32x4, 5 => Uint8x4, 6 => Float32x4,
         ];
-        const ACTOR: &[VertexAttribute] =
-            &vertex_attr_array![7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Uint32];
+        const ACTOR: &[VertexAttribute] = &vertex_attr_array![7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Uint32, 11 => Float32];
         const SPRITE: &[VertexAttribute] = &vertex_attr_array![
             0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Float32, 4 => Float32x3, 5 => Float32,
         ];

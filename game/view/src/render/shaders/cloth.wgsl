@@ -49,7 +49,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let hem = 0.05 - abs(abs(badge.x) - 0.8);
     let gold = crisp(max(crescent, hem)) * in.albedo.a;
     let colour = mix(in.albedo.rgb, vec3f(1.0, 0.85, 0.55), gold) * in.light.rgb;
-    if in.light.a > scatter(in.pixel.xy) + 0.01 {
+    if is_faded_out(in.light.a, in.pixel) {
         discard;
     }
     return finish(colour, in.pixel);

@@ -82,6 +82,11 @@ fn scatter(pixel: vec2f) -> f32 {
     return fract(52.982918 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
 }
 
+// Whether a pixel is left out of something that has faded this far.
+fn is_faded_out(faded: f32, pixel: vec4f) -> bool {
+    return faded > scatter(pixel.xy) + 0.01;
+}
+
 fn ramp(start: f32, end: f32, value: f32) -> f32 {
     return saturate((value - start) / (end - start));
 }
@@ -278,6 +283,8 @@ struct ActorVertex {
     // The way to the nearest fire, and its strength here.
     @location(9) fire: vec4f,
     @location(10) first_joint: u32,
+    // How far it has faded for the camera.
+    @location(11) faded: f32,
 }
 
 fn joint_matrix(row: u32) -> mat3x4f {

@@ -24,6 +24,7 @@ struct Fragment {
     @location(3) fire: vec4f,
     // Its place in the shadow map, and how much of it is left.
     @location(4) shadow: vec4f,
+    @location(5) faded: f32,
 }
 
 // Above 0 where a dissolving figure is still there. It goes from the top down, in tatters.
@@ -46,6 +47,7 @@ fn vertex(in: ActorVertex) -> Fragment {
     out.albedo = vec4f(pow(actor_colour(in), vec3f(0.4545)), in.paint.z);
     out.to_eye = vec4f(normalize(frame.eye - world), in.main.w);
     out.fire = in.fire;
+    out.faded = in.faded;
     // Looking from a little way toward the moon keeps a figure from shadowing itself.
     out.shadow = vec4f(shadow_coordinates(world + frame.to_light * 1.6), remains(in));
     return out;
@@ -76,7 +78,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     colour = mix(colour, in.albedo.rgb * 1.1, in.albedo.a);
     colour = mix(colour, vec3f(1.0, 0.98, 0.92), in.to_eye.w * 0.62);
     colour = mix(colour, frame.moon_glow + 0.5, ramp(0.1, 0.06, in.shadow.w));
-    if in.shadow.w < 0.0 {
+    if in.shadow.w < 0.0 || is_faded_out(in.faded, in.pixel) {
         discard;
     }
     return vec4f(colour, 1.0);
@@ -85,6 +87,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 struct Outline {
     @builtin(position) pixel: vec4f,
     @location(0) colour: vec4f,
+    @location(1) faded: f32,
 }
 
 @vertex
@@ -97,12 +100,12 @@ fn outline_vertex(in: ActorVertex) -> Outline {
     let colour = frame.ink + sqrt(in.main.rgb) * 0.1;
     // Set back a little, the hull does not show through thin cloth.
     let hull = world + (vec4f(in.outline, 0.0) * pose) * width;
-    return Outline(to_clip(hull + normalize(hull - frame.eye) * 0.035), vec4f(colour, remains(in)));
+    return Outline(to_clip(hull + normalize(hull - frame.eye) * 0.035), vec4f(colour, remains(in)), in.faded);
 }
 
 @fragment
 fn outline_fragment(in: Outline) -> @location(0) vec4f {
-    if in.colour.a < 0.1 {
+    if in.colour.a < 0.1 || is_faded_out(in.faded, in.pixel) {
         discard;
     }
     return vec4f(in.colour.rgb, 1.0);

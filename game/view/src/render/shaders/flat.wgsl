@@ -102,7 +102,7 @@ fn wall_vertex(in: SceneryVertex) -> Stone {
 
 @fragment
 fn wall_fragment(in: Stone) -> @location(0) vec4f {
-    if in.more.x > scatter(in.pixel.xy) + 0.01 {
+    if is_faded_out(in.more.x, in.pixel) {
         discard;
     }
     // A large face repeats as courses, each shifted by half a stone.
@@ -147,6 +147,7 @@ struct Figure {
     @location(0) colour: vec4f,
     // How far it faces the light, and the eye.
     @location(1) facing: vec2f,
+    @location(2) faded: f32,
 }
 
 @vertex
@@ -159,12 +160,12 @@ fn figure_vertex(in: ActorVertex) -> Figure {
     let light = mix(frame.moonlight * 0.4 + 0.7, frame.fire * 0.9 + 0.55, saturate(dot(normal, in.fire.xyz) * in.fire.w));
     let colour = mix(sqrt(actor_colour(in)) * light, vec3f(1.0, 0.98, 0.92), in.main.w * 0.62);
     let left = select(1.0, 1.0 - in.trim.w * 1.25 - in.position.y * 0.3, in.trim.w > 0.0);
-    return Figure(to_clip(world), vec4f(colour, left), vec2f(dot(normal, key), dot(normal, to_eye)) + in.paint.z * 2.0);
+    return Figure(to_clip(world), vec4f(colour, left), vec2f(dot(normal, key), dot(normal, to_eye)) + in.paint.z * 2.0, in.faded);
 }
 
 @fragment
 fn figure_fragment(in: Figure) -> @location(0) vec4f {
-    if in.colour.a < 0.0 {
+    if in.colour.a < 0.0 || is_faded_out(in.faded, in.pixel) {
         discard;
     }
     // What turns from the eye is darkened, for want of an outline.

@@ -87,7 +87,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn fading_fragment(in: Fragment) -> @location(0) vec4f {
     let colour = shaded(in);
-    if in.shadow.w > scatter(in.pixel.xy) + 0.01 {
+    if is_faded_out(in.shadow.w, in.pixel) {
         discard;
     }
     return colour;
