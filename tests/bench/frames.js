@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { HD, benchmark, launchChromium, median, ms, openDrawing, printTable } from "./support.js";
-import { quantile, startServer } from "./support.js";
+import { quantile, startFight, startServer } from "./support.js";
 
 const MEASURE_MS = 12_000;
 /** The main thread's work does not depend on the pixels, and few pixels give many frames. */
@@ -28,7 +28,7 @@ async function measure(browser, server, { query, viewport, bots }) {
   const player = await openDrawing(browser, server, query, viewport);
   await sleep(2000);
   await player.page.evaluate(record);
-  for (let bot = 0; bot < bots; bot++) await player.call("lobby.add_bot", "medium");
+  await startFight(player, bots);
   await sleep(MEASURE_MS);
   const frames = (await player.page.evaluate(() => window.recorded)).slice(1);
   const { width, height } = await player.call("render.status");

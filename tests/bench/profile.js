@@ -2,7 +2,8 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { HD, benchmark, launchChromium, median, ms, openDrawing, printTable, startServer } from "./support.js";
+import { HD, benchmark, launchChromium, median, ms, openDrawing, printTable } from "./support.js";
+import { startFight, startServer } from "./support.js";
 
 const MEASURE_MS = 12_000;
 
@@ -44,7 +45,7 @@ function timeEachDraw() {
 await benchmark(async (t) => {
   const [server, browser] = await Promise.all([startServer(t), launchChromium(t)]);
   const player = await openDrawing(browser, server, { quality: "lowest" }, HD);
-  for (let bot = 0; bot < 7; bot++) await player.call("lobby.add_bot", "medium");
+  await startFight(player, 7);
   await sleep(2000);
   await player.page.evaluate(timeEachDraw);
   await sleep(MEASURE_MS);

@@ -28,6 +28,12 @@ export async function openDrawing(browser, server, query, viewport) {
   return player;
 }
 
+/** Seats some bots, and keeps the player circling, since they leave an idle one alone. */
+export async function startFight(player, bots) {
+  for (let bot = 0; bot < bots; bot++) await player.call("lobby.add_bot", "medium");
+  if (bots > 0) await player.page.keyboard.down("KeyD");
+}
+
 export function printTable(heads, rows) {
   const lines = [heads, heads.map(() => "---"), ...rows];
   console.log(lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n") + "\n");

@@ -150,6 +150,8 @@ fn a_bot_fights_on_under_the_next_host() {
     wait(&mut room, "the bot is in", |room| all_see(room, 3));
     room.close(host);
     room.run_for(SECOND);
+    // Outside a match a bot leaves an idle player alone.
+    room.net(survivor).send_command(Command::Start).unwrap();
 
     let victim = seat(&room, survivor).unwrap();
     let is_hurt = |room: &Room| {
