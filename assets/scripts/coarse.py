@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from shapes import Material, Part, Vec
+from shapes import Material, Part, Vec, X, Y, Z
 
 # How far a corner may leave the faces that met at it: two pixels, 12 m off at 640 x 360.
 TOLERANCE_M = 0.07
@@ -76,6 +76,11 @@ def planes_by_corner(points: list[Vec], faces: list[tuple[Triangle, Material]]) 
                 wall = ((points[b] - points[a]).cross(normal).unit(), points[a])
                 planes[a].append(wall)
                 planes[b].append(wall)
+    # A sharp tip could slide far down its own faces.
+    for axis in (X, Y, Z):
+        for pick in (min, max):
+            tip = pick(planes, key=lambda corner: round(points[corner].dot(axis), 6))
+            planes[tip].append((axis, points[tip]))
     return planes
 
 
