@@ -6,59 +6,70 @@ import { HD, benchmark, launchChromium, median, ms, openDrawing, printTable } fr
 import { quantile, startFight, startServer } from "./support.js";
 
 const MEASURE_MS = 12_000;
+/** The first key starts the sound, and a worker then makes every clip. */
+const SETTLE_MS = 4000;
 /** The main thread's work does not depend on the pixels, and few pixels give many frames. */
 const TINY = { width: 320, height: 180 };
 
-/** Notes each frame's time in the module, and the time in the match's ticks so far. */
+/** Notes when each frame began, and what the one before it drew. */
 function record() {
   const game = window.moonspire.internals;
-  let before = game.work.frameMs;
   window.recorded = [];
   game.on("frame", (atMs) => {
-    const { frameMs, tickMs } = game.work;
-    const workMs = frameMs - before;
-    before = frameMs;
     const { draw_calls, pipelines } = game.call("render.status");
-    const hurt = window.moonspire.status().players.some((player) => player.hits_taken > 0);
-    window.recorded.push({ atMs, workMs, tickMs, draw_calls, pipelines, hurt });
+    window.recorded.push({ atMs, draw_calls, pipelines });
   });
+  const timer = setInterval(() => {
+    if (!window.moonspire.status().players.some((player) => player.hits_taken > 0)) return;
+    console.timeStamp("first hit");
+    clearInterval(timer);
+  }, 50);
 }
 
-async function measure(browser, server, { query, viewport, bots }) {
+async function measure(browser, server, { query, viewport, bots, traced = false }) {
   const player = await openDrawing(browser, server, query, viewport);
-  await sleep(2000);
+  await player.page.keyboard.press("KeyD");
+  await sleep(SETTLE_MS);
+  if (traced) await browser.startTracing(player.page, { categories: ["devtools.timeline"] });
   await player.page.evaluate(record);
   await startFight(player, bots);
   await sleep(MEASURE_MS);
   const frames = (await player.page.evaluate(() => window.recorded)).slice(1);
+  const trace = traced && JSON.parse(await browser.stopTracing()).traceEvents;
   const { width, height } = await player.call("render.status");
   await player.page.context().close();
   const perSecond = (1000 * (frames.length - 1)) / (frames.at(-1).atMs - frames[0].atMs);
-  return { frames, perSecond, pixels: `${width} × ${height}` };
+  return { frames, trace, perSecond, pixels: `${width} × ${height}` };
+}
+
+/**
+ * Each frame's milliseconds of script, by the trace's `clock`: "tdur" counts only time on a core, and
+ * "dur" also the wait for one. Ticks run apart from frames, so each is charged a sixtieth of a second of them.
+ */
+function frameTimes(trace, clock) {
+  const frames = trace.filter(({ name }) => name === "FireAnimationFrame").sort((a, b) => a.ts - b.ts);
+  const [first, last] = [frames[0], frames.at(-1)];
+  const inFrame = ({ ts }) => frames.some((frame) => ts >= frame.ts && ts <= frame.ts + frame.dur);
+  const between = trace.filter((event) => event.name === "FunctionCall" && event.tid === first.tid && !inFrame(event));
+  const share = between.reduce((sum, event) => sum + (event[clock] ?? 0), 0) / (last.ts - first.ts);
+  const times = frames.map((frame) => (frame[clock] ?? 0) / 1000 + share * (1000 / 60));
+  const hit = trace.find(({ args }) => args?.data?.message === "first hit");
+  const hitFrame = frames.findIndex(({ ts }) => ts > hit?.ts);
+  // The hit is shown when it is predicted, some frames before it is confirmed.
+  const atHit = hitFrame < 0 ? "no hit" : ms(Math.max(...times.slice(Math.max(0, hitFrame - 4), hitFrame + 3)));
+  return [ms(median(times)), ms(quantile(times, 0.95)), atHit];
 }
 
 await benchmark(async (t) => {
   const [server, browser] = await Promise.all([startServer(t), launchChromium(t)]);
   const work = [];
   for (const quality of ["lowest", "high"]) {
-    const run = await measure(browser, server, { query: { quality }, viewport: TINY, bots: 7 });
-    const [first, last] = [run.frames[0], run.frames.at(-1)];
-    // Ticks run apart from frames, so each frame is charged a sixtieth of a second of them.
-    const ticksMs = ((last.tickMs - first.tickMs) / (last.atMs - first.atMs)) * (1000 / 60);
-    const times = run.frames.map((frame) => frame.workMs + ticksMs);
-    const firstHit = run.frames.findIndex((frame) => frame.hurt);
-    const aroundHit = times.slice(Math.max(0, firstHit - 3), firstHit + 4);
-    work.push([
-      quality,
-      run.perSecond.toFixed(0),
-      ms(median(times)),
-      ms(quantile(times, 0.95)),
-      firstHit < 0 ? "no hit" : ms(Math.max(...aroundHit)),
-      last.pipelines - first.pipelines,
-      Math.max(...run.frames.map((frame) => frame.draw_calls)),
-    ]);
+    const { frames, trace } = await measure(browser, server, { query: { quality }, viewport: TINY, bots: 7, traced: true });
+    const counts = [frames.at(-1).pipelines - frames[0].pipelines, Math.max(...frames.map((frame) => frame.draw_calls))];
+    work.push([quality, "CPU", ...frameTimes(trace, "tdur"), ...counts]);
+    work.push([quality, "Wall", ...frameTimes(trace, "dur"), "", ""]);
   }
-  const heads = ["Quality", "Frames a second", "Median", "95th percentile", "At the first hit"];
+  const heads = ["Quality", "Time", "Median", "95th percentile", "At the first hit"];
   printTable([...heads, "Shaders made in play", "Most draw calls"], work);
 
   const scenes = [
