@@ -202,3 +202,9 @@ fn a_file_of_format_one_still_holds_what_its_json_says() {
     assert_eq!((file.ticks(), file.input_changes()), (4000, 7));
     assert_eq!(file.frame(2).inputs[ADA].to_bits(), 0x8_0a3f);
 }
+
+#[test]
+fn a_link_of_format_one_still_holds_its_file() {
+    let file = link::from_text(include_str!("v1.link"));
+    assert_eq!(file, include_bytes!("v1.moonspire"));
+}
