@@ -28,7 +28,7 @@ enum ModelError {
 
 impl Meshes {
     pub fn full() -> Self {
-        let mut meshes = shipped(read_meshes([FIGHTER, CRESTS, SWORD]));
+        let mut meshes = shipped(read_apart(FIGHTER));
         let rest = [&mut meshes.body, &mut meshes.sword];
         meshes.crests.iter_mut().chain(rest).for_each(weld_outline);
         meshes
@@ -36,7 +36,7 @@ impl Meshes {
 
     /// In fewer triangles, with one joint to a vertex and no outline.
     pub fn coarse() -> Self {
-        shipped(read_meshes([COARSE; 3]))
+        shipped(parse(COARSE).and_then(|file| read_meshes(&file, &file, &file)))
     }
 }
 
@@ -53,17 +53,21 @@ fn parse(file: &[u8]) -> Result<Gltf, ModelError> {
     Ok(Gltf::from_slice(file)?)
 }
 
-fn read_meshes([fighter, crests, sword]: [&[u8]; 3]) -> Result<Meshes, ModelError> {
-    let crests = parse(crests)?;
+/// The full models, of which each kind has a file to itself.
+fn read_apart(fighter: &[u8]) -> Result<Meshes, ModelError> {
+    read_meshes(&parse(fighter)?, &parse(CRESTS)?, &parse(SWORD)?)
+}
+
+fn read_meshes(fighter: &Gltf, crests: &Gltf, sword: &Gltf) -> Result<Meshes, ModelError> {
     let mut meshes = Meshes {
-        body: read_mesh(&parse(fighter)?, "Body")?,
+        body: read_mesh(fighter, "Body")?,
         crests: Default::default(),
-        sword: read_mesh(&parse(sword)?, "Sword")?,
+        sword: read_mesh(sword, "Sword")?,
     };
     for (mesh, look) in meshes.crests.iter_mut().zip(LOOKS) {
-        *mesh = read_mesh(&crests, look.crest_name)?;
+        *mesh = read_mesh(crests, look.crest_name)?;
     }
-    read_skeleton(&crests)?;
+    read_skeleton(crests)?;
     Ok(meshes)
 }
 
@@ -186,11 +190,7 @@ mod tests {
 
     #[test]
     fn a_wrong_or_damaged_model_is_refused_with_the_cause() {
-        let error = |fighter| {
-            read_meshes([fighter, CRESTS, SWORD])
-                .unwrap_err()
-                .to_string()
-        };
+        let error = |fighter| read_apart(fighter).unwrap_err().to_string();
         assert_eq!(error(SWORD), "a model has no Body");
         assert!(error(&FIGHTER[..1000]).starts_with("a model is not valid glTF"));
     }
