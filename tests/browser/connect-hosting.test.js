@@ -28,6 +28,9 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+/** By the squares in three of its corners. The random room between them may draw the same shapes. */
+const QR_CODE = /^ +█▀▀▀▀▀█ .+ █▀▀▀▀▀█ +\n(.+\n){8,} +█▀▀▀▀▀█ .+\n +█ ███ █ .+\n +█ ▀▀▀ █ .+\n +▀▀▀▀▀▀▀ /m;
+
 /** Serves the page under /duel/ and nothing else, with the edit that docs/hosting.md describes. */
 async function startStaticHost(t, service) {
   const server = createServer(async (request, response) => {
@@ -112,7 +115,7 @@ test("--lan prints the network's link and a QR code", { skip: !isolated }, async
   t.after(() => child.kill());
   let output = "";
   child.stdout.setEncoding("utf8").on("data", (text) => (output += text));
-  await until("the code is printed", () => output.split("█▀▀▀▀▀█").length === 4);
+  await until("the code is printed", () => QR_CODE.test(output), { explain: () => output });
   const url = `http://${LAN_ADDRESS}:3536/`;
   assert.ok(output.startsWith(`${url}\n`) && output.includes(`${url}?room=`), output);
   assert.match(await (await fetch(url)).text(), /<title>Moonspire/);
