@@ -48,12 +48,7 @@ pub(super) fn apply(state: &mut State, seat: Seat, command: &Command, input: Inp
         Command::Start if !in_match => state.start_in_ticks = Some(0),
         Command::Stop => matches::stop(state),
         Command::Settings(settings) if !in_match => change_settings(state, *settings),
-        Command::Tune { name, value } => {
-            let mut tuning = *state.tuning;
-            if tuning.set(name, *value).is_ok() {
-                state.tuning = tuning.into();
-            }
-        }
+        Command::Tune { name, value } => _ = state.tuning.set(name, *value),
         Command::ResetTuning => state.tuning = RoomTuning::frozen(),
         Command::SetBot { seat, kind } => {
             if let Some(player) = &mut state.players[*seat]

@@ -36,8 +36,8 @@ impl Tuning {
         knobs
     }
 
-    /// Sets one number, rounding it if it counts ticks.
-    pub fn set(&mut self, name: &str, value: f32) -> Result<(), TuningError> {
+    /// Sets one number, rounding it if it counts ticks, and gives what it has become.
+    pub fn set(&mut self, name: &str, value: f32) -> Result<f32, TuningError> {
         let unknown = || TuningError::UnknownName(name.chars().take(64).collect());
         let (number, (least, most)) = self.find(Some(name), (0.0, 0.0)).ok_or_else(unknown)?;
         if !(least..=most).contains(&value) {
@@ -48,12 +48,17 @@ impl Tuning {
                 most,
             });
         }
-        match number {
-            // Adding zero turns -0 into 0, which would otherwise compare equal and act differently.
-            Number::Real(number) => *number = value + 0.0,
-            Number::Whole(number) => *number = libm::roundf(value) as u16,
-        }
-        Ok(())
+        Ok(match number {
+            Number::Real(number) => {
+                // Adding zero turns -0 into 0, which would compare equal and act differently.
+                *number = value + 0.0;
+                *number
+            }
+            Number::Whole(number) => {
+                *number = libm::roundf(value) as u16;
+                (*number).into()
+            }
+        })
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{Tuning, TuningError};
 #[derive(Clone, Debug, PartialEq)]
 pub struct RoomTuning(Arc<Shared>);
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct Shared {
     tuning: Tuning,
     /// Kept, because every checksum writes them.
@@ -32,6 +32,18 @@ impl RoomTuning {
             RoomTuning::from_differences(&BTreeMap::new()).expect("frozen numbers are in bounds")
         });
         FROZEN.clone()
+    }
+
+    /// Does not list every number afresh, since one tick of a replay can hold thousands of these.
+    pub(crate) fn set(&mut self, name: &str, value: f32) -> Result<(), TuningError> {
+        let shared = Arc::make_mut(&mut self.0);
+        let value = shared.tuning.set(name, value)?;
+        if RULES_1.contains(&(name, value)) {
+            shared.differences.remove(name);
+        } else {
+            shared.differences.insert(name.to_owned(), value);
+        }
+        Ok(())
     }
 
     fn from_differences(differences: &BTreeMap<String, f32>) -> Result<Self, TuningError> {

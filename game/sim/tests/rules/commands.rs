@@ -1,4 +1,6 @@
-use moonspire_sim::{AttackKind, BotKind, Command, EventKind, Name, Phase, Settings};
+use moonspire_sim::{
+    AttackKind, BotKind, Command, EventKind, Frame, Name, Phase, RoomTuning, Settings, step,
+};
 
 use crate::scene::{A, B, C, Scene};
 
@@ -106,6 +108,28 @@ fn a_tuned_number_takes_effect_and_can_be_reset() {
     assert!(!scene.fighter(B).alive);
     scene.command(A, Command::ResetTuning);
     assert!(scene.state.tuning.differences().is_empty());
+}
+
+#[test]
+fn tuning_one_number_at_a_time_keeps_the_differences_true() {
+    let mut scene = Scene::duel(2.0);
+    scene.command(A, Command::ResetTuning);
+    let untuned = scene.state.clone();
+    for knob in untuned.tuning.knobs() {
+        let between = (knob.least + knob.most) / 2.0 + 0.3;
+        for value in [knob.least, between, -0.0, f32::NAN, knob.value] {
+            let mut state = untuned.clone();
+            let commands = [knob.most, value].map(|value| (A, tune(&knob.name, value)));
+            let frame = Frame {
+                commands: commands.into(),
+                ..Frame::default()
+            };
+            step(&mut state, &frame);
+            let listed = RoomTuning::from(*state.tuning);
+            assert_eq!(state.tuning, listed, "{} at {value}", knob.name);
+        }
+    }
+    assert!(untuned.tuning.differences().is_empty());
 }
 
 #[test]
