@@ -104,9 +104,22 @@ impl Entry {
     }
 }
 
+/// JSON has no NaN or infinity. The rules ignore a command that holds one, and the largest number too.
+fn with_finite_numbers(mut command: Command) -> Command {
+    let numbers = match &mut command {
+        Command::Tune { value, .. } => vec![value],
+        Command::Place { x, z, facing, .. } => vec![x, z, facing],
+        _ => Vec::new(),
+    };
+    for number in numbers.into_iter().filter(|number| !number.is_finite()) {
+        *number = f32::MAX;
+    }
+    command
+}
+
 pub(super) fn entries(log: &Log) -> Vec<Entry> {
     let command = |(tick, seat, command): &(u32, Seat, Command)| Entry {
-        command: Some(command.clone()),
+        command: Some(with_finite_numbers(command.clone())),
         ..Entry::change(*tick, *seat, Input::default(), Input::default())
     };
     let mut entries: Vec<Entry> = log.commands().iter().map(command).collect();

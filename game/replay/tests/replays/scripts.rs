@@ -1,6 +1,7 @@
 //! JSON, as people write it and as their editors save it.
 
-use moonspire_replay::{Playback, Replay};
+use moonspire_replay::{Playback, Recording, Replay};
+use moonspire_sim::{Command, Frame, State};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -45,6 +46,34 @@ fn a_name_with_a_loose_accent_survives_a_dump() {
         "Zoe\u{308} 🗡"
     );
     assert!(Replay::from_json(replay.to_json().as_bytes()).unwrap() == replay);
+}
+
+#[test]
+fn a_dump_of_numbers_that_json_lacks_builds_the_same_match() {
+    let place = |x, z, facing| Command::Place {
+        seat: ADA,
+        x,
+        z,
+        facing,
+    };
+    let mut commands = vec![Command::Join {
+        name: "Ada".into(),
+        bot: None,
+    }];
+    for value in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+        let name = "movement.run_speed".into();
+        commands.push(Command::Tune { name, value });
+        commands.extend([place(value, 1.0, 1.0), place(1.0, value, value)]);
+    }
+    let mut recording = Recording::new(&State::new(7));
+    for command in commands {
+        recording.play(&Frame {
+            commands: vec![(ADA, command)],
+            ..Frame::default()
+        });
+    }
+    let replay = recording.replay();
+    assert!(states(&build(&dump(&replay))) == states(&replay));
 }
 
 #[test]
