@@ -69,3 +69,19 @@ test("a newcomer gets from the link to a rematch", async (t) => {
     await t.test(`by ${name}`, () => playFromLinkToRematch(browser, server, device, firstPrompt));
   }
 });
+
+test("a newcomer who switches tabs to send the link leaves the friend no dummy", async (t) => {
+  const [browser, server] = await Promise.all([launchChromium(t), startServer(t)]);
+  const room = await server.newRoom();
+  const newcomer = await openPlayer(browser, server.url, { room });
+  await newcomer.sees(1);
+  await newcomer.page.keyboard.down("KeyD");
+  await newcomer.until("the dummy comes", ({ players }) => players.some(({ bot }) => bot));
+  await newcomer.call("peer.presence", "hidden");
+
+  const friend = await openPlayer(browser, server.url, { room, name: "Friend" });
+  await friend.until(
+    "the friend hosts the two of them",
+    ({ role, players }) => role === "host" && players.length === 2 && !players.some(({ bot }) => bot),
+  );
+});

@@ -22,6 +22,8 @@ const PRAISE_S: f32 = 1.1;
 const FAREWELL_S: f32 = 7.0;
 /// An order to the room has had time to show in the state after this.
 const ORDER_S: f32 = 1.0;
+/// Tells a lesson's dummy from one that a player added, so that whoever is in charge can see it out.
+const DUMMY_NAME: &str = "Straw Dummy";
 
 #[derive(Resource, Default)]
 pub(crate) struct Lesson {
@@ -32,8 +34,6 @@ pub(crate) struct Lesson {
     /// It waits during matches and replays.
     is_paused: bool,
     has_dummy: bool,
-    /// The lesson seated the dummy, and so must see it out.
-    brought_dummy: bool,
     next_order_in_s: f32,
 }
 
@@ -128,11 +128,24 @@ fn follow_player(
     }
 }
 
-fn dummy(state: &State) -> Option<(Seat, BotKind)> {
-    let mut bots = state
-        .seated_players()
-        .filter_map(|(seat, player)| Some((seat, player.bot?)));
-    bots.find(|(_, kind)| matches!(kind, BotKind::Dummy | BotKind::Drill(_)))
+#[derive(Clone, Copy)]
+struct Dummy {
+    seat: Seat,
+    kind: BotKind,
+    came_for_a_lesson: bool,
+}
+
+/// A lesson's own dummy, or else any.
+fn dummy(state: &State) -> Option<Dummy> {
+    let bots = state.seated_players().filter_map(|(seat, player)| {
+        Some(Dummy {
+            seat,
+            kind: player.bot?,
+            came_for_a_lesson: player.name.as_str() == DUMMY_NAME,
+        })
+    });
+    bots.filter(|bot| matches!(bot.kind, BotKind::Dummy | BotKind::Drill(_)))
+        .min_by_key(|dummy| !dummy.came_for_a_lesson)
 }
 
 fn direct_dummy(
@@ -141,12 +154,14 @@ fn direct_dummy(
     mut lesson: ResMut<Lesson>,
     mut net: ResMut<Net>,
 ) {
-    if stage.source != Source::Live || (lesson.step.is_none() && !lesson.brought_dummy) {
+    let state = &*stage.confirmed;
+    let seated = dummy(state);
+    let has_work = lesson.step.is_some() || seated.is_some_and(|dummy| dummy.came_for_a_lesson);
+    if stage.source != Source::Live || !has_work {
         return;
     }
-    let state = &*stage.confirmed;
     let in_charge = net.participants().iter().any(|it| it.you && it.in_charge);
-    let seated = dummy(state).filter(|_| in_charge);
+    let seated = seated.filter(|_| in_charge);
     // A dummy must be gone before a match starts, or it would take part.
     let is_match_near = state.seated_players().any(|(_, player)| player.ready);
     let has_room = seated.is_some() || state.players.iter().any(Option::is_none);
@@ -159,15 +174,15 @@ fn direct_dummy(
         return;
     }
     let outcome = match (seated, wanted) {
-        (None, Some(kind)) => {
-            lesson.brought_dummy = true;
-            net.add_bot(Profile::bot(kind))
-        }
-        (Some((seat, was)), Some(kind)) if was != kind => {
+        (None, Some(kind)) => net.add_bot(Profile {
+            name: DUMMY_NAME.into(),
+            bot: Some(kind),
+        }),
+        (Some(dummy), Some(kind)) if dummy.kind != kind => {
+            let seat = dummy.seat;
             net.send_command(Command::SetBot { seat, kind })
         }
-        (Some((seat, _)), None) if lesson.brought_dummy => net.remove_bot(net_seat(seat)),
-        (None, None) => return lesson.brought_dummy = false,
+        (Some(dummy), None) if dummy.came_for_a_lesson => net.remove_bot(net_seat(dummy.seat)),
         _ => return,
     };
     // An order that was refused is simply given again.

@@ -1,7 +1,8 @@
+use moonspire_peer::game::Profile;
 use moonspire_sim::{Action, AttackKind, BotKind, Command};
 use serde_json::json;
 
-use super::{Lesson, Step};
+use super::{DUMMY_NAME, Lesson, Step};
 use crate::testing::{OTHER, OWN, Tab};
 
 fn step(tab: &Tab) -> Option<Step> {
@@ -106,11 +107,24 @@ fn skipping_ends_the_lesson_and_sends_the_dummy_away() {
 #[test]
 fn the_dummy_does_not_stay_for_a_match() {
     let mut tab = with_the_dummy();
-    tab.net()
-        .add_bot(moonspire_peer::game::Profile::bot(BotKind::Easy))
-        .unwrap();
+    tab.net().add_bot(Profile::bot(BotKind::Easy)).unwrap();
     tab.command(Command::Ready(true));
     tab.play(120);
     assert!(tab.state().phase.in_match() && tab.state().player(OTHER).is_none());
     assert_eq!(step(&tab), None);
+}
+
+#[test]
+fn another_players_lesson_leaves_no_dummy_behind_but_one_that_was_added_stays() {
+    let mut tab = Tab::with_bot(BotKind::Dummy);
+    let left_behind = Profile {
+        name: DUMMY_NAME.into(),
+        bot: Some(BotKind::Drill(AttackKind::Side)),
+    };
+    tab.net().add_bot(left_behind).unwrap();
+    let seated = |tab: &mut Tab| tab.state().seated_players().count();
+    tab.play_until("it is here", |tab| seated(tab) == 3);
+    tab.play_until("it has left", |tab| seated(tab) == 2);
+    tab.play(120);
+    assert_eq!(tab.state().player(OTHER).unwrap().bot, Some(BotKind::Dummy));
 }
