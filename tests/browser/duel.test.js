@@ -18,7 +18,7 @@ async function threeFriends(t) {
   return { ash, birch, cedar, hostsBrowser: browsers[0] };
 }
 
-/** On a busy machine a slow host hands over by itself. Hiding the other pages brings it back. */
+/** Whoever hosts hands over to the one page that is not hidden. */
 async function makeHost(host, others) {
   if ((await hostOf([host, ...others])) === host) return;
   await Promise.all(others.map((other) => other.call("peer.presence", "hidden")));
@@ -28,7 +28,9 @@ async function makeHost(host, others) {
 
 async function outlivesItsHost(t, depart) {
   const { ash, birch, cedar, hostsBrowser } = await threeFriends(t);
-  const victim = await landHit(birch, "Cedar");
+  // Ash strikes as a guest. The blow throws Cedar out of the reach of Ash's parting sweep.
+  await makeHost(birch, [ash, cedar]);
+  const victim = await landHit(ash, "Cedar");
   for (const player of [ash, birch, cedar]) {
     await player.until("it sees the hit", (status) => named(status, "Cedar").hits_taken > 0);
   }

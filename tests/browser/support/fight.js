@@ -46,5 +46,7 @@ export async function landHit(attacker, name) {
       await ticksPass(70);
     }
   };
-  return until(`${name} is hit`, press, { explain: () => attacker.describe() });
+  const victim = await until(`${name} is hit`, press, { explain: () => attacker.describe() });
+  await keyboard.up("KeyW");
+  return victim;
 }
