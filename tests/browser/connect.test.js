@@ -18,7 +18,20 @@ const withoutWebRtc = () => delete window.RTCPeerConnection;
 const openConnections = (player) =>
   player.page.evaluate(() => window.connections.filter((it) => it.signalingState !== "closed").length);
 
-test("a silent STUN server holds nobody up, and a finished connection is closed", async (t) => {
+/** Stops `noteConnections` holding them, and waits until nothing else does. */
+async function connectionsAreFreed({ page }) {
+  const made = await page.evaluate(() => {
+    window.released = window.connections.splice(0).map((it) => new WeakRef(it));
+    return window.released.length;
+  });
+  assert.ok(made > 0);
+  await until("the connections are freed", async () => {
+    await page.requestGC();
+    return page.evaluate(() => window.released.every((it) => !it.deref()));
+  });
+}
+
+test("a silent STUN server holds nobody up, and a finished connection is closed and freed", async (t) => {
   const stun = await startSilentStun(t, LAN_ADDRESS);
   const server = await startServer(t, { args: ["--no-relay", "--no-stun", "--stun", stun.url] });
   const browser = await launchChromium(t);
@@ -34,6 +47,7 @@ test("a silent STUN server holds nobody up, and a finished connection is closed"
 
   await bo.close();
   await until("the connection is closed", async () => (await openConnections(ada)) === 0);
+  await connectionsAreFreed(ada);
   assert.deepEqual([...ada.errors, ...bo.errors], []);
 });
 

@@ -66,8 +66,24 @@ function handOutPreparedConnections() {
   });
 }
 
+/**
+ * matchbox never lets go of a connection, and Chromium allows a page 500, closed ones included. So
+ * matchbox gets a stand-in, which holds nothing once it is revoked.
+ * @param {RTCPeerConnection} connection
+ */
+function lend(connection) {
+  return Proxy.revocable(connection, {
+    get(target, name) {
+      const value = Reflect.get(target, name);
+      return typeof value === "function" ? value.bind(target) : value;
+    },
+    set: (target, name, value) => Reflect.set(target, name, value),
+  });
+}
+
 export class MendedConnection {
   #connection;
+  #loan;
   /** @type {RTCDataChannel[]} */
   #channels = [];
   /** @type {string[]} */
@@ -83,7 +99,8 @@ export class MendedConnection {
     this.#connection = connection;
     if (connectionsMade++ === 0) handOutPreparedConnections();
     this.ticket = `prepared-${connectionsMade}`;
-    prepared.set(this.ticket, connection);
+    this.#loan = lend(connection);
+    prepared.set(this.ticket, this.#loan.proxy);
 
     connection.addEventListener("connectionstatechange", () => {
       this.broken ||= connection.connectionState === "failed";
@@ -138,6 +155,7 @@ export class MendedConnection {
     }
     this.#connection.oniceconnectionstatechange = null;
     this.#connection.close();
+    this.#loan.revoke();
     prepared.delete(this.ticket);
   }
 }
