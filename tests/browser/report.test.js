@@ -88,6 +88,19 @@ test("a bug report", async (t) => {
     assert.match((await save()).trace.join("\n"), /^\d+ ms: .+ in term \d+, as .+/m);
   });
 
+  await t.test("takes its picture in a frame that the game drew, though a cap skips most", async () => {
+    await player.call("view.frame_cap", 1);
+    await page.evaluate(() => {
+      const game = window.moonspire.internals;
+      let before;
+      game.on("frame", () => (before = game.work.frames));
+      CanvasRenderingContext2D.prototype.drawImage = () => (window.wasJustDrawn = game.work.frames > before);
+    });
+    await begin();
+    await save();
+    assert.equal(await page.evaluate(() => window.wasJustDrawn), true);
+  });
+
   await t.test("made after a crash in sparring, holds the sparring", async () => {
     await page.goto(`${server.url}?render=off`);
     await player.until("it has sparred a while", ({ confirmed_tick }) => confirmed_tick > 300);

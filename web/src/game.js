@@ -45,6 +45,9 @@ export class Game {
   /** Main-thread milliseconds spent in the module since it started, and the frames made. */
   work = { tickMs: 0, frameMs: 0, frames: 0 };
 
+  /** The time of the last animation frame in which it drew. A cap, or an idle lobby, skips some. */
+  drawnAtMs = 0;
+
   /**
    * @param {Wasm} wasm
    * @param {WebAssembly.Memory} memory
@@ -131,6 +134,7 @@ export class Game {
     this.#deliver([["frame", timeMs]]);
     if (this.#areFramesTaken || timeMs < this.#frameDueMs - FRAME_SLACK_MS) return;
     this.#frameDueMs = Math.max(this.#frameDueMs + this.#pace.frame_ms, timeMs + this.#pace.frame_ms / 2);
+    this.drawnAtMs = timeMs;
     this.#draw();
   };
 

@@ -15,6 +15,7 @@ import { VERSION } from "./version.js";
 const FORMAT = 1;
 const MOST_LETTERS = 5000;
 const SCREENSHOT_WIDTH_PX = 1280;
+const SCREENSHOT_QUALITY = 0.85;
 
 /**
  * @param {import("./services.js").Services} services
@@ -24,7 +25,7 @@ export function installReport(services, currentGame) {
   services.menus.define("report", async () => {
     // Taken now: by the time the player has finished typing, the moment has passed.
     const facts = gatherFacts(services, currentGame());
-    const picture = screenshot();
+    const picture = screenshot(currentGame());
     const words = h("textarea", { rows: 4, maxlength: MOST_LETTERS, dir: "auto" });
     const forgetDraft = keepDraft("report", words);
     const save = async () => {
@@ -77,25 +78,25 @@ function gatherFacts(services, game) {
 }
 
 /**
- * A WebGL canvas can be read only in the frame that drew it. The game asked for its frame first,
- * so this one runs just after.
+ * A WebGL canvas can be read only in the animation frame that drew it. The game asks for each of
+ * those first, so this runs just after.
+ * @param {import("./game.js").Game | null} game
  * @returns {Promise<string | null>} A data URL.
  */
-function screenshot() {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => {
-      try {
-        const canvas = /** @type {HTMLCanvasElement} */ (byId("game"));
-        const scale = Math.min(1, SCREENSHOT_WIDTH_PX / canvas.width);
-        const [width, height] = [canvas.width, canvas.height].map((px) => Math.round(px * scale));
-        const copy = h("canvas", { width, height });
-        copy.getContext("2d")?.drawImage(canvas, 0, 0, width, height);
-        resolve(copy.toDataURL("image/jpeg", 0.85));
-      } catch {
-        resolve(null);
-      }
-    });
-  });
+async function screenshot(game) {
+  let timeMs;
+  do timeMs = await new Promise(requestAnimationFrame);
+  while (game?.panic === null && game.drawnAtMs !== timeMs);
+  try {
+    const canvas = /** @type {HTMLCanvasElement} */ (byId("game"));
+    const scale = Math.min(1, SCREENSHOT_WIDTH_PX / canvas.width);
+    const [width, height] = [canvas.width, canvas.height].map((px) => Math.round(px * scale));
+    const copy = h("canvas", { width, height });
+    copy.getContext("2d")?.drawImage(canvas, 0, 0, width, height);
+    return copy.toDataURL("image/jpeg", SCREENSHOT_QUALITY);
+  } catch {
+    return null;
+  }
 }
 
 /**
