@@ -140,3 +140,22 @@ test("three friends write and emote, at 5% loss", async (t) => {
     assert.deepEqual([...writer.errors, ...reader.errors], []);
   });
 });
+
+test("the open menu lets go of the volume of someone who has left", async (t) => {
+  const [server, browser] = await Promise.all([startServer(t), launchChromium(t)]);
+  const room = await server.newRoom();
+  const ada = await openPlayer(browser, server.url, { room, name: "Ada" });
+  const bo = await openPlayer(browser, server.url, { room, name: "Bo" });
+  const mute = (name) => ada.page.getByRole("switch", { name: `Mute ${name}` });
+  await openTab(ada, "Room");
+  await mute("Bo").waitFor();
+  const row = await ada.page.locator(".voices > *").elementHandle();
+  await bo.close();
+  await ada.page.locator(".voices > *").waitFor({ state: "detached" });
+
+  // A row that still listened would write its caption again at the next arrival.
+  await row.evaluate((element) => element.querySelector("bdi").remove());
+  await openPlayer(browser, server.url, { room, name: "Cy" });
+  await mute("Cy").waitFor();
+  assert.equal(await row.evaluate((element) => element.querySelector("bdi")), null);
+});

@@ -78,16 +78,21 @@ function everyonesFields(talk, until) {
   const agree = toggle("Hear voices in this public room", consent.hearsStrangers, { until });
   consent.isPublic.watch((isPublic) => (agree.hidden = !isPublic), until);
   const list = h("div", { class: "voices" });
-  /** Kept between updates, so that an arrival never takes a slider from under a finger. @type {Map<Contact, HTMLElement>} */
+  /** Kept between updates, so that an arrival never takes a slider from under a finger. @type {Map<Contact, AbortController>} */
   const rows = new Map();
   const nobody = note("Each person who joins gets a volume and a mute here.");
   company.contacts.watch((contacts) => {
-    for (const [contact, row] of rows) if (!contacts.includes(contact) && rows.delete(contact)) row.remove();
+    for (const [contact, life] of rows) if (!contacts.includes(contact) && rows.delete(contact)) life.abort();
     for (const contact of contacts.filter((it) => !rows.has(it))) {
-      rows.set(contact, list.appendChild(personFields(talk, contact, until)));
+      const life = new AbortController();
+      const row = list.appendChild(personFields(talk, contact, life.signal));
+      // A closing menu keeps its rows while it slides away.
+      life.signal.addEventListener("abort", () => until.aborted || row.remove());
+      rows.set(contact, life);
     }
     nobody.hidden = contacts.length > 0;
   }, until);
+  until.addEventListener("abort", () => rows.forEach((life) => life.abort()));
   return [agree, list, nobody];
 }
 
