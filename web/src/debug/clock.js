@@ -26,6 +26,7 @@ export function clockSection({ game, services, settings }) {
   const syncTest = settings.define("sync_test", /** @type {boolean} */ (false));
   syncTest.watch((on) => game.call("debug.sync_test", on));
 
+  const isAltered = () => paused.get() || speed.get() !== 1;
   const apply = () => {
     game.call("debug.clock", { speed: speed.get() });
     game.call("debug.clock", paused.get() ? "pause" : "resume");
@@ -34,7 +35,7 @@ export function clockSection({ game, services, settings }) {
   const stopWaiting = game.on("frame", () => {
     if ((game.call("debug.network")?.session.confirmed_tick ?? 0) < 2) return;
     stopWaiting();
-    let started = paused.get() || speed.get() !== 1;
+    let started = isAltered();
     for (const setting of [speed, paused]) setting.watch(() => started && apply());
     started = true;
   });
@@ -56,7 +57,7 @@ export function clockSection({ game, services, settings }) {
     const session = game.call("debug.network")?.session;
     if (!session) return;
     // The clock is another's now. Kept, these would stop the room again after the next reload.
-    if (session.role === "client") runNormally();
+    if (session.role === "client" && isAltered()) runNormally();
     const text = describeClock(session.clock_speed, session.role === "host");
     if (text === notice.text) return;
     notice.close();
