@@ -43,7 +43,7 @@ installReport(services, () => running);
 void start();
 
 async function start() {
-  const draws = services.query.get("render") !== "off";
+  const { draws } = services;
   try {
     if (!hasWebAssembly()) return services.fail(problems.NO_WEBASSEMBLY);
     if (draws && !probeGraphics()) return services.fail(problems.NO_WEBGL2);
@@ -85,7 +85,7 @@ function installAll(game, seat) {
     keepSeat();
   });
 
-  // Or the next tab would be a new person, and be let in.
+  // The next tab must take up the removed key, or it would be let in as a new person.
   game.on("peer.notice", ({ kind }) => kind === "removed" && seat.release());
 
   for (const feature of FEATURES) feature.install(game, services);

@@ -87,10 +87,10 @@ export function installPreferences(game, services, fullscreen) {
  * @param {import("./game.js").Game} game
  * @param {Services} services
  */
-function followQuality(game, { query, saved: { quality } }) {
+function followQuality(game, { query, draws, saved: { quality } }) {
   let untouched = query.has("quality") || quality.get() === "auto";
   quality.watch((value) => {
-    if (!untouched && query.get("render") !== "off") game.call("render.quality", value);
+    if (!untouched && draws) game.call("render.quality", value);
     untouched = false;
   });
 }
@@ -125,10 +125,10 @@ function about({ menus, saved, settings, name, toast }, until) {
  * The keyboard's and the screen reader's way to the two buttons that the canvas draws.
  * @param {Services} services
  */
-function addCanvasButtons({ menus, query }) {
+function addCanvasButtons({ menus, draws }) {
   const buttons = h(
     "nav",
-    { id: "canvas-buttons", "aria-label": "Game", class: query.get("render") === "off" && "drawn-here" },
+    { id: "canvas-buttons", "aria-label": "Game", class: !draws && "drawn-here" },
     button("Menu", () => menus.run("menu"), { icon: "menu", iconOnly: true }),
     button("Sound", () => menus.run("sound"), { icon: "sound", iconOnly: true }),
   );

@@ -47,6 +47,8 @@ export function createServices(query) {
   return {
     /** The page's query switches. */
     query,
+    /** False with `render=off`, where the game runs without a picture. */
+    draws: query.get("render") !== "off",
     settings,
     /** Each of the `settings`, by name. */
     saved,

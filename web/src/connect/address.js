@@ -10,6 +10,9 @@ const SHORT_LINK = /(https?:\/\/[^\s<>"#?]*?\/)(?:r|api\/replays)\/([\da-hjkmnp-
 /** What the service makes up. There are too many for a near miss to be another room's code. */
 export const GENERATED_CODE = /^([a-z\d]+-){4,}\d\d$/;
 
+/** Whether it names one of quick play's rooms. @param {string} code */
+export const isPublicCode = (code) => code.startsWith("public-");
+
 export const CODE_RULE =
   "A room code is 4 to 64 letters, digits and hyphens, such as amber-otter-quilt-moon-42.";
 

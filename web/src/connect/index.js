@@ -1,8 +1,9 @@
 // Gets the page into a room, and keeps `services.room` and the address bar up to date.
 
+import { sleep } from "../sleep.js";
 import { status as gameStatus } from "../status.js";
 import { tabStore } from "../storage.js";
-import { CODE_RULE, GENERATED_CODE, inRoom, inviteLink, isReplayPage, readCode, readCodeOrLink } from "./address.js";
+import { CODE_RULE, GENERATED_CODE, inRoom, inviteLink, isPublicCode, isReplayPage, readCode, readCodeOrLink } from "./address.js";
 import { lookUp } from "./lookup.js";
 import { offerToHideAddress } from "./privacy.js";
 import { fallbackServices, serviceUrl } from "./regions.js";
@@ -73,7 +74,7 @@ export function install(game, services) {
     // Back, out of a replay, may return to an address from before there was a room.
     addEventListener("popstate", () => isReplayPage(location.href) || showCode());
     change({ code, link: inviteLink(location.href, code), service: "connecting" });
-    if (code.startsWith("public-")) game.call("room.kind", "public");
+    if (isPublicCode(code)) game.call("room.kind", "public");
     else if (tabStore.read(CREATED_ROOM_KEY) === code) game.call("room.kind", "created");
     // A change makes every link anew.
     services.saved.hideAddress.watch((hide_address) => {
@@ -185,9 +186,4 @@ async function leaveFor(game, address) {
   // The back button may bring this page out of the browser's cache, with its session over.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   location.assign(address);
-}
-
-/** @param {number} ms */
-function sleep(ms) {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -1,5 +1,6 @@
 // Where the signalling service is: at one address, or in several regions that each list them all.
 
+import { sleep } from "../sleep.js";
 import { deviceStore, versioned } from "../storage.js";
 import { pageAddress } from "./address.js";
 
@@ -87,7 +88,7 @@ export async function nearestFirst() {
       entry.roundTripMs = Math.min(entry.roundTripMs, performance.now() - startMs);
     }
   });
-  const grace = () => new Promise((resolve) => setTimeout(resolve, MEASURING_GRACE_MS));
+  const grace = () => sleep(MEASURING_GRACE_MS);
   await Promise.race([Promise.allSettled(measurements), Promise.any(measurements).then(grace, () => {})]);
   return measured.sort((a, b) => a.roundTripMs - b.roundTripMs).map(({ region }) => region);
 }

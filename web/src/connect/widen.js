@@ -1,6 +1,7 @@
 // Quick play looks in the nearest region. A player who is left alone there looks in the others too.
 
-import { readCode } from "./address.js";
+import { sleep } from "../sleep.js";
+import { isPublicCode, readCode } from "./address.js";
 import { askEach, listRegions, nearestFirst } from "./regions.js";
 
 const LOOK_PERIOD_MS = 5000;
@@ -26,11 +27,11 @@ export function roomToMoveTo(own, rooms, looks) {
  * @param {(code: string) => Promise<void>} moveTo
  */
 export async function widenQuickPlay(own, isWaitingAlone, moveTo) {
-  if ((await listRegions()).length === 1 || !own.startsWith("public-")) return;
+  if ((await listRegions()).length === 1 || !isPublicCode(own)) return;
   /** @type {import("./regions.js").Region[] | undefined} */
   let regions;
   for (let looks = 0, wasAlone = true; ; wasAlone = isWaitingAlone()) {
-    await new Promise((resolve) => setTimeout(resolve, LOOK_PERIOD_MS));
+    await sleep(LOOK_PERIOD_MS);
     const shouldLook = wasAlone && isWaitingAlone();
     const rooms = shouldLook ? await askEach((regions ??= await nearestFirst()), "api/quick-play") : [];
     looks = rooms.some(({ code }) => code && code !== own) ? looks + 1 : 0;

@@ -1,6 +1,7 @@
 // Where companions join, ready up and leave. A gamepad joins only while this is open, so someone
 // who plays alone never becomes two by picking one up.
 
+import { inMatch } from "../lobby/model.js";
 import { randomName } from "../names.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -12,9 +13,6 @@ const [ACCEPT, BACK, START] = [0, 1, 9];
 
 /** @typedef {import("./couch.js").Couch} Couch */
 /** @typedef {import("./couch.js").Pad} Pad */
-
-/** @param {Bridge.RoomView} view */
-const isPlaying = ({ phase }) => phase === "match" || phase === "waiting";
 
 /**
  * @param {import("../game.js").Game} game
@@ -66,10 +64,10 @@ export function openCouchDialog(game, { menus, announce }, couch, { plugged, own
     fill(invitation, icon("gamepad"), isFull ? "Four can play on one device." : "Friends press A (✕) on a gamepad to join.");
     if (hadFocus && (!hadFocus.contains(document.activeElement) || document.activeElement?.matches("[hidden]"))) done.focus();
   }
-  let wasPlaying = isPlaying(couch.view.get());
+  let wasInMatch = inMatch(couch.view.get());
   couch.view.watch((view) => {
-    if (isPlaying(view) && !wasPlaying) dialog.close();
-    wasPlaying = isPlaying(view);
+    if (inMatch(view) && !wasInMatch) dialog.close();
+    wasInMatch = inMatch(view);
   }, dialog.closed);
   for (const changing of [couch.companions, couch.view, plugged]) changing.watch(update, dialog.closed);
 
@@ -87,7 +85,7 @@ export function openCouchDialog(game, { menus, announce }, couch, { plugged, own
       if (pressed === ACCEPT && player) couch.toggleReady(player);
       else if (pressed === ACCEPT && unplugged) couch.handPad(unplugged.player, pad);
       else if (pressed === ACCEPT) couch.join(pad);
-      else if (pressed === BACK && player && !isPlaying(couch.view.get())) couch.leave(player);
+      else if (pressed === BACK && player && !inMatch(couch.view.get())) couch.leave(player);
       else if (pressed === BACK || pressed === START) dialog.close();
     },
   };
@@ -130,7 +128,7 @@ function companionRow(couch, player, until) {
       leave.ariaLabel = `${couch.nameOf(player)} leaves`;
       ready.ariaPressed = String(Boolean(seated?.ready));
       ready.classList.toggle("primary", Boolean(seated?.ready));
-      ready.hidden = isPlaying(view);
+      ready.hidden = inMatch(view);
       setText(waiting, seated ? "" : "Waiting for a seat…");
       fill(details, hint);
     },

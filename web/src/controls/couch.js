@@ -1,5 +1,6 @@
 // The companions who play on this device, and what each of them holds. They last as long as the tab.
 
+import { createLobby, quoted } from "../lobby/model.js";
 import { cleanName, randomName } from "../names.js";
 import { signal } from "../signal.js";
 import { isRecord, tabStore, versioned } from "../storage.js";
@@ -32,16 +33,14 @@ export function storedCompanions(store = tabStore) {
  */
 export function createCouch(game, { saved: { companionNames }, toast }) {
   const companions = signal(storedCompanions());
-  const view = signal(/** @type {Bridge.RoomView} */ (game.call("lobby.view")));
-  game.on("lobby.changed", view.set);
+  const { view, commandFor } = createLobby(game, toast);
 
   /** @param {number} player */
   const seated = (player) => view.get().players.find(({ local }) => local === player);
   /** @type {(player: number, command: Bridge.Command) => void} */
   function send(player, command) {
     const seat = seated(player)?.seat;
-    const refusal = seat !== undefined && game.call("couch.command", { seat, command });
-    if (refusal) toast(`That did not go through: ${refusal}. Try again in a moment.`, { kind: "warning" });
+    if (seat !== undefined) commandFor(seat, command);
   }
 
   /** @type {(player: number, name: string) => void} */
@@ -67,7 +66,7 @@ export function createCouch(game, { saved: { companionNames }, toast }) {
   function dismissRemoved() {
     for (const { player } of companions.get()) {
       if (seated(player) || !game.call("couch.removed")?.includes(player)) continue;
-      toast(`\u2068${nameOf(player)}\u2069 was removed from the room, and can play again once let back in.`, { kind: "warning" });
+      toast(`${quoted(nameOf(player))} was removed from the room, and can play again once let back in.`, { kind: "warning" });
       replace(player);
     }
   }

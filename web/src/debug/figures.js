@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 
 /** @param {unknown} value */
-export function figure(value) {
+function figure(value) {
   if (typeof value !== "number") return String(value ?? "none");
   return Number.isInteger(value) || Math.abs(value) >= 100 ? value.toFixed(0) : value.toFixed(1);
 }

@@ -19,7 +19,6 @@ const REFRESH_MS = 250;
  * @property {import("../game.js").Game} game
  * @property {import("../services.js").Services} services
  * @property {import("../settings.js").Settings} settings The menu's own.
- * @property {boolean} draws
  */
 
 /**
@@ -36,14 +35,14 @@ const REFRESH_MS = 250;
 export function install(game, services) {
   // Kept for this tab only: a shaper forgotten here must not spoil next week's game.
   const settings = createSettings(tabStore);
-  const context = { game, services, settings, draws: services.query.get("render") !== "off" };
+  const context = { game, services, settings };
   const makers = [
     networkSection,
     shaperSection,
     clockSection,
     drawingSection,
     rulesSection,
-    ...(context.draws ? [environmentSection] : []),
+    ...(services.draws ? [environmentSection] : []),
     timingSection,
   ];
   const sections = makers.map((make) => make(context));

@@ -24,7 +24,7 @@ function samples() {
 }
 
 /** @type {(context: import("./index.js").Context) => import("./index.js").Section} */
-export function timingSection({ game, draws }) {
+export function timingSection({ game, services: { draws } }) {
   const figures = h("div", { class: "debug-body" });
   const [interval, frame, ticks, gpu] = [samples(), samples(), samples(), samples()];
   let timesGpu = false;

@@ -5,29 +5,23 @@ import { drawing, icon } from "../ui/icons.js";
 
 /** @typedef {import("./model.js").Lobby} Lobby */
 
+/** @type {(kind: string, label: string, colour: string, shape: Node) => HTMLElement} */
+function badge(kind, label, colour, shape) {
+  const element = h("span", { class: kind, role: "img", "aria-label": label, title: label }, shape);
+  element.style.setProperty("--colour", colour);
+  return element;
+}
+
 /** @type {(lobby: Lobby, look: Bridge.Look) => HTMLElement} */
 function crest({ choices: { looks } }, { helmet, colour }) {
   const label = `${looks[colour].colour_name} ${looks[helmet].crest_name}`;
-  const badge = h(
-    "span",
-    { class: "crest", role: "img", "aria-label": label, title: label },
-    drawing(looks[helmet].icon, "0 0 48 48", "crest-shape"),
-  );
-  badge.style.setProperty("--colour", looks[colour].css);
-  return badge;
+  return badge("crest", label, looks[colour].css, drawing(looks[helmet].icon, "0 0 48 48", "crest-shape"));
 }
 
 /** @type {(lobby: Lobby, team: Bridge.Team) => HTMLElement} */
 export function emblem({ choices: { teams } }, team) {
   const { name, css, icon: path } = teams.find((it) => it.team === team) ?? teams[0];
-  const label = `${name} team`;
-  const badge = h(
-    "span",
-    { class: "emblem", role: "img", "aria-label": label, title: label },
-    drawing(path, "0 0 24 24", "crest-shape"),
-  );
-  badge.style.setProperty("--colour", css);
-  return badge;
+  return badge("emblem", `${name} team`, css, drawing(path, "0 0 24 24", "crest-shape"));
 }
 
 /**

@@ -6,7 +6,6 @@ import { icon } from "../ui/icons.js";
 import { hasTeams, isAlone, mayAddBot, me, present } from "./model.js";
 import { playerList } from "./players.js";
 import { sitOutButton } from "./sitting-out.js";
-import { slots } from "./slots.js";
 import { describeSettings, readyLabel, waitingFor } from "./wording.js";
 
 /** @typedef {import("./model.js").Lobby} Lobby */
@@ -108,7 +107,6 @@ export function lobbyCard(lobby, services, actions) {
     { id: "lobby", class: "card corner", "aria-label": "Lobby" },
     h("div", { class: "corner-head when-open" }, title, code, addPlayer, fold),
     h("div", { class: "when-open scrolls" }, playerList(lobby, { ...actions, until: forEver })),
-    h("div", { class: "when-open notes" }, slots.notes.flatMap((build) => build(forEver))),
     h("div", { class: "when-open" }, row(addBot, shuffle, rules)),
     h("div", { class: "row main-row" }, summary, sitOut, invite, readyButton(lobby, services)),
     waitingLine(lobby, services),

@@ -2,6 +2,7 @@
 // player's network did, so the service is asked whether they are still there.
 
 import { lookUp } from "../connect/lookup.js";
+import { sleep } from "../sleep.js";
 
 const ASK_EVERY_MS = 3000;
 const CONNECTION_LOST =
@@ -26,6 +27,6 @@ export async function warnWhileCutOff({ room, toast }, onGone, until) {
       return onGone();
     }
     close ??= toast(CONNECTION_LOST, { id: "lost", kind: "warning", sticky: true });
-    await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+    await sleep(ASK_EVERY_MS);
   }
 }

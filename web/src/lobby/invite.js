@@ -4,7 +4,7 @@ import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { button, note, row } from "../ui/fields.js";
 import { drawing } from "../ui/icons.js";
-import { canShare, copyText, share } from "../ui/share.js";
+import { COPY_BY_HAND, canShare, copyText, share } from "../ui/share.js";
 
 /** Scanners want this many blank modules around a code. */
 const QUIET_ZONE = 4;
@@ -26,9 +26,7 @@ export function openInvite(lobby, { menus, room }) {
 
   async function copy() {
     const copied = await copyText(link.value);
-    outcome.textContent = copied
-      ? "Copied. Paste it to your friends."
-      : "This browser would not copy it. Copy the selected link by hand.";
+    outcome.textContent = copied ? "Copied. Paste it to your friends." : COPY_BY_HAND;
     if (!copied) link.focus();
   }
   async function openSheet() {

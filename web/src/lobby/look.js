@@ -74,7 +74,7 @@ const partOf = (look, part) => ({
 });
 
 /** @type {(looks: Bridge.Badge[], players: Bridge.PlayerView[], wearer?: Bridge.PlayerView) => string} */
-export function describeClash(looks, players, wearer) {
+function describeClash(looks, players, wearer) {
   if (!wearer?.wish) return "";
   const { wish, look } = wearer;
   const parts = /** @type {const} */ ([["helmet", "crest_name"], ["colour", "colour_name"]]);

@@ -15,7 +15,6 @@ import { nameField } from "./name.js";
 import { roomSettings, standings } from "./people.js";
 import { playerList } from "./players.js";
 import { sitOutButton } from "./sitting-out.js";
-import { slots } from "./slots.js";
 import { teamSettings } from "./teams.js";
 
 /** @typedef {import("./model.js").Lobby} Lobby */
@@ -82,7 +81,6 @@ function fighters(lobby, services, actions, until) {
   return [
     knockList(lobby, until),
     playerList(lobby, { until, editBots: true, profile: actions.profile }),
-    ...slots.notes.flatMap((build) => build(until)),
     hosting,
     row(button("Invite", actions.invite, { icon: "invite" }), addBot, addPlayer),
     row(sitOutButton(lobby, () => me(lobby.view.get()), until), ready),

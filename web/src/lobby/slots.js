@@ -8,6 +8,4 @@ export const slots = {
   marks: [],
   /** Fields in the dialog that a player's crest opens. @type {ForPlayer[]} */
   fields: [],
-  /** Under the list of players. @type {((until: AbortSignal) => Built)[]} */
-  notes: [],
 };

@@ -7,7 +7,7 @@ const PITCH_RADIANS = { least: 0.05, most: 1.45 };
 const DISTANCE_M = { least: 3, most: 45 };
 const ZOOM_PER_NOTCH = 1.12;
 /** A press that moves less than this is a tap. */
-const DRAG_PIXELS = 6;
+export const DRAG_PIXELS = 6;
 
 /** @type {(value: number, range: { least: number, most: number }) => number} */
 const clamp = (value, { least, most }) => Math.min(most, Math.max(least, value));

@@ -95,7 +95,7 @@ export function showClip(game, services, { span, played, until }) {
     );
   }
 
-  const cause = obstacle(services.query.get("render") !== "off");
+  const cause = obstacle(services.draws);
   if (cause) return show("choosing", note(cause));
   if (quick.get() === null) quick.set(game.call("render.status")?.quality === "lowest");
   game.call("replay.control", { playing: false });

@@ -4,7 +4,7 @@ import { follow } from "../signal.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { button, note, row } from "../ui/fields.js";
-import { canShare, copyText, share } from "../ui/share.js";
+import { COPY_BY_HAND, canShare, copyText, share } from "../ui/share.js";
 import { createShared } from "./shared.js";
 import { shortLink, storeUrl, takeDown, upload } from "./store.js";
 
@@ -13,7 +13,6 @@ import { shortLink, storeUrl, takeDown, upload } from "./store.js";
 
 /** Chat apps cut or refuse longer messages. */
 const SAFE_LINK_LENGTH = 2000;
-const COPY_BY_HAND = "This browser would not copy it. Copy the selected link by hand.";
 
 const shared = createShared();
 

@@ -87,12 +87,6 @@ export function createShelf() {
   /** The matches that are neither pinned nor among the newest. */
   const surplus = () => matches.get().filter(({ pinned }) => !pinned).slice(MOST_KEPT);
 
-  /** @param {string} id */
-  function erase(id) {
-    unwritten.delete(id);
-    write((store) => store.delete(id));
-  }
-
   /** @param {Bridge.SavedMatch | Kept} recording One that is put back keeps its date. */
   function keep(recording) {
     const earlier = matches.get().find(({ id }) => id === recording.id);
@@ -137,7 +131,8 @@ export function createShelf() {
 
   /** @param {string} id */
   function remove(id) {
-    erase(id);
+    unwritten.delete(id);
+    write((store) => store.delete(id));
     matches.set(matches.get().filter((kept) => kept.id !== id));
   }
 

@@ -6,7 +6,7 @@ import { button } from "../ui/fields.js";
 import { drawing } from "../ui/icons.js";
 import { shortcutName, takeKeys } from "../ui/keys.js";
 import { region } from "../ui/regions.js";
-import { createCameras } from "./cameras.js";
+import { DRAG_PIXELS, createCameras } from "./cameras.js";
 import { showClip } from "./clip-dialog.js";
 import { showMoments, showSharing, showStatistics, showTakeOver } from "./dialogs.js";
 import { createSpan } from "./span.js";
@@ -17,8 +17,6 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 const SKIP_TICKS = 5 * TICKS_PER_SECOND;
 /** While a long replay is still being surveyed, its marks are redrawn this often. */
 const MARK_EVERY_MS = 500;
-/** A press that moves less than this is a tap. */
-const TAP_PIXELS = 6;
 const PICTURES = {
   play: "M7 4l13 8-13 8z",
   pause: "M8 5v14M16 5v14",
@@ -282,5 +280,5 @@ export function showViewer(game, services, { played, exit, moment, until }) {
 function onTap(act, signal) {
   let [x, y] = [0, 0];
   byId("game").addEventListener("pointerdown", (event) => ([x, y] = [event.clientX, event.clientY]), { signal });
-  byId("game").addEventListener("pointerup", (event) => Math.hypot(event.clientX - x, event.clientY - y) < TAP_PIXELS && act(), { signal });
+  byId("game").addEventListener("pointerup", (event) => Math.hypot(event.clientX - x, event.clientY - y) < DRAG_PIXELS && act(), { signal });
 }

@@ -15,7 +15,7 @@ import { rateLimit } from "./limits.js";
  * @property {Call | null} call
  * @property {number} failures Since a call last connected.
  * @property {number} dialledAtMs
- * @property {number} soundAtMs When it last either worked or was not needed.
+ * @property {number} healthyAtMs When it last either worked or was not needed.
  * @property {boolean} hasNoPath
  */
 /** @typedef {ReturnType<typeof createCalls>} Calls */
@@ -96,8 +96,8 @@ export function createCalls(game, company, microphone, gainOf) {
     line.call?.send(theirs.listens ? sent : null);
 
     if (line.call?.isConnected) line.failures = 0;
-    if (line.call?.isConnected || !isNeeded) line.soundAtMs = nowMs;
-    line.hasNoPath = isNeeded && (!isPossible || nowMs - line.soundAtMs > NO_PATH_AFTER_MS);
+    if (line.call?.isConnected || !isNeeded) line.healthyAtMs = nowMs;
+    line.hasNoPath = isNeeded && (!isPossible || nowMs - line.healthyAtMs > NO_PATH_AFTER_MS);
   }
 
   function review() {
@@ -122,8 +122,8 @@ export function createCalls(game, company, microphone, gainOf) {
 
   company.onMeeting((contact) => {
     byContact.get(contact)?.call?.close();
-    const soundAtMs = performance.now();
-    byContact.set(contact, { contact, theirs: null, told: "", call: null, failures: 0, dialledAtMs: 0, soundAtMs, hasNoPath: false });
+    const healthyAtMs = performance.now();
+    byContact.set(contact, { contact, theirs: null, told: "", call: null, failures: 0, dialledAtMs: 0, healthyAtMs, hasNoPath: false });
     review();
   });
   on("stance", (line, { speaks, listens, canCall }) => {

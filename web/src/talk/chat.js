@@ -9,6 +9,8 @@ import { MAX_MESSAGE_LENGTH, cleanMessage, rateLimit } from "./limits.js";
 const SENT = { burst: 8, everyMs: 1000 };
 /** Looser, since messages that were sent apart may arrive together. */
 const RECEIVED = { burst: 20, everyMs: 900 };
+/** Scrolled this near its end, the history follows new messages. */
+const AT_END_PX = 8;
 
 /** @param {import("./index.js").Talk} talk */
 export function installChat({ services, company, volumes, feed }) {
@@ -62,7 +64,7 @@ export function installChat({ services, company, volumes, feed }) {
     menu.closed.addEventListener("abort", () => card.remove());
 
     const show = () => {
-      const wasAtEnd = history.scrollHeight - history.scrollTop - history.clientHeight < 8;
+      const wasAtEnd = history.scrollHeight - history.scrollTop - history.clientHeight < AT_END_PX;
       const shown = feed.entries.get().filter(({ person }) => !person || !volumes.of(person).muted);
       history.replaceChildren(...shown.map(entryLine));
       if (wasAtEnd) history.scrollTop = history.scrollHeight;

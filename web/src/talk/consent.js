@@ -1,5 +1,6 @@
 // What the player has agreed to in this room. It lasts through a reload, and ends with the tab or the room.
 
+import { isPublicCode } from "../connect/address.js";
 import { createSettings } from "../settings.js";
 import { signal } from "../signal.js";
 import { tabStore } from "../storage.js";
@@ -23,7 +24,7 @@ export function createConsent({ room }) {
   const [microphone, hearsStrangers] = ["talk.microphone_in", "talk.hears_strangers_in"].map(inThisRoom);
   const [isPublic, mayHear] = [signal(false), signal(false)];
   const update = () => {
-    isPublic.set(Boolean(room.get()?.isPublic || room.get()?.code?.startsWith("public-")));
+    isPublic.set(Boolean(room.get()?.isPublic || isPublicCode(room.get()?.code ?? "")));
     mayHear.set(!isPublic.get() || hearsStrangers.get());
   };
   room.watch(update);

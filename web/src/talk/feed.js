@@ -4,6 +4,7 @@
 import { signal } from "../signal.js";
 import { dismiss, h } from "../ui/dom.js";
 import { region } from "../ui/regions.js";
+import { READING_MS_PER_LETTER } from "../ui/toasts.js";
 
 /** @typedef {{ person: string | null, name: string, text: string, isEmote?: boolean }} Entry */
 
@@ -11,7 +12,6 @@ const MOST_KEPT = 100;
 const MOST_SHOWN = 4;
 const LEAST_SHOWN_MS = 7000;
 const EMOTE_SHOWN_MS = 3000;
-const READING_MS_PER_LETTER = 55;
 
 /** @param {Entry} entry */
 export function entryLine({ person, name, text, isEmote }) {

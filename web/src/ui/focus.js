@@ -1,7 +1,9 @@
 // Moves the focus about a menu by direction, as a gamepad or the arrow keys ask.
 
-/** Drifting sideways costs this much more than going straight. */
-const SIDEWAYS_COST = 3;
+/** Going up or down, the next row always wins over a better aligned one beyond it. */
+const COST_PER_PX = { ahead: 100, aside: 3 };
+/** A control that overlaps the focused one by this much still counts as beyond it. */
+const OVERLAP_PX = 2;
 /** What lies above and below the part of a menu that scrolls. @type {Record<string, string>} */
 const BEYOND_PANE = { up: "[role=tab]", down: ".toast *" };
 
@@ -97,9 +99,8 @@ function nearest(from, candidates, sideways, sign) {
     const { along, aside } = spans(candidate);
     const ahead = sign > 0 ? along[0] - start.along[1] : start.along[0] - along[1];
     const drift = Math.max(0, aside[0] - start.aside[1], start.aside[0] - aside[1]);
-    if (ahead < -2 || (sideways && drift > 0)) continue;
-    // Going up or down, the next row always wins over a better aligned one beyond it.
-    const cost = sideways ? ahead : ahead * 100 + drift * SIDEWAYS_COST;
+    if (ahead < -OVERLAP_PX || (sideways && drift > 0)) continue;
+    const cost = sideways ? ahead : ahead * COST_PER_PX.ahead + drift * COST_PER_PX.aside;
     if (cost < leastCost) [best, leastCost] = [candidate, cost];
   }
   return best;

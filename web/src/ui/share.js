@@ -5,6 +5,8 @@ import { h } from "./dom.js";
 /** A download must have begun by then. */
 const KEEP_FILE_MS = 60_000;
 
+export const COPY_BY_HAND = "This browser would not copy it. Copy the selected link by hand.";
+
 /**
  * Call it from a click or a key press.
  * @param {string} text

@@ -7,7 +7,7 @@ import { region } from "./regions.js";
 
 const MOST_SHOWN = 3;
 const LEAST_SHOWN_MS = 3000;
-const READING_MS_PER_LETTER = 55;
+export const READING_MS_PER_LETTER = 55;
 const SPOKEN_KEPT_MS = 5000;
 
 /**
