@@ -7,7 +7,7 @@ import { inRoom, mendLink, readCodeOrLink } from "../../web/src/connect/address.
 import { placings } from "../../web/src/lobby/model.js";
 import { comingsAndGoings, headline, newsSince, readyLabel, waitingFor } from "../../web/src/lobby/wording.js";
 import { cleanName, defineName } from "../../web/src/names.js";
-import { caption, result, title } from "../../web/src/replays/types.js";
+import { caption, result, title } from "../../web/src/replays/wording.js";
 import { signal } from "../../web/src/signal.js";
 import { setStatusError, status } from "../../web/src/status.js";
 

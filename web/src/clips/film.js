@@ -1,6 +1,6 @@
 // Plays the replay one frame at a time, however long each takes, so that a slow device loses none.
 
-import { TICKS_PER_SECOND } from "../replays/types.js";
+import { TICKS_PER_SECOND } from "../replays/wording.js";
 import { byId } from "../ui/dom.js";
 
 /** The HUD is laid out as on a screen whose shorter side is this many CSS pixels. */

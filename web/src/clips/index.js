@@ -2,7 +2,7 @@
 //
 // The bundler gives this file its own copy of whatever it imports, so the page's state comes in as `Page`.
 
-import { TICKS_PER_SECOND } from "../replays/types.js";
+import { TICKS_PER_SECOND } from "../replays/wording.js";
 import { AUDIO_BITS_PER_SECOND, chooseCodecs, encodeSound, loadMuxer, mux, startVideo } from "./encoders.js";
 import { film } from "./film.js";
 import { makeSounds, mixDown } from "./soundtrack.js";

@@ -9,7 +9,7 @@ import { button, choice, note, row } from "../ui/fields.js";
 import { saveFile, share } from "../ui/share.js";
 import { dialog } from "./dialogs.js";
 import { fileName } from "./files.js";
-import { seconds, TICKS_PER_SECOND } from "./types.js";
+import { seconds, TICKS_PER_SECOND } from "./wording.js";
 
 const LONGEST_TICKS = 20 * TICKS_PER_SECOND;
 /** The choices last as long as the page. */

@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { button, choice, note, row, toggle } from "../ui/fields.js";
 import { copyEmbed, copyLink, save } from "./files.js";
 import { sharingNote } from "./sharing.js";
-import { clock, HIGHLIGHT_NAMES } from "./types.js";
+import { clock, HIGHLIGHT_NAMES } from "./wording.js";
 
 /** @typedef {import("../services.js").Services} Services */
 

@@ -6,7 +6,7 @@ import { button, note, row } from "../ui/fields.js";
 import { drawing } from "../ui/icons.js";
 import { copyLink, pickFile, save } from "./files.js";
 import { MOST_KEPT, MOST_PINNED } from "./shelf.js";
-import { clock, describeSetup, result, title } from "./types.js";
+import { clock, describeSetup, result, title } from "./wording.js";
 
 const PIN = "M9 3h6l-1 6 4 4v2H6v-2l4-4zM12 15v6";
 

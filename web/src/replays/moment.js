@@ -1,6 +1,6 @@
 // How a link names a moment: `t=61.5,71.5&cam=follow3&controls=0`, anywhere in its fragment.
 
-import { TICKS_PER_SECOND } from "./types.js";
+import { TICKS_PER_SECOND } from "./wording.js";
 
 /**
  * @typedef {object} Moment

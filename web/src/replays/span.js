@@ -3,7 +3,7 @@
 import { signal } from "../signal.js";
 import { h, setText } from "../ui/dom.js";
 import { button } from "../ui/fields.js";
-import { clock, seconds, TICKS_PER_SECOND } from "./types.js";
+import { clock, seconds, TICKS_PER_SECOND } from "./wording.js";
 
 /** @typedef {{ from: number, to: number, title?: string }} Span */
 

@@ -1,7 +1,7 @@
 // The scrub bar, with rounds, hits and deaths marked along it.
 
 import { fill, h } from "../ui/dom.js";
-import { clock } from "./types.js";
+import { clock } from "./wording.js";
 
 /** A jump to a mark lands this long before it, so that the blow is seen coming. */
 const LEAD_TICKS = 75;

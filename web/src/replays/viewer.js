@@ -11,7 +11,7 @@ import { showClip } from "./clip-dialog.js";
 import { showMoments, showSharing, showStatistics, showTakeOver } from "./dialogs.js";
 import { createSpan } from "./span.js";
 import { createTimeline } from "./timeline.js";
-import { caption, clock, HIGHLIGHT_NAMES, TICKS_PER_SECOND } from "./types.js";
+import { caption, clock, HIGHLIGHT_NAMES, TICKS_PER_SECOND } from "./wording.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 const SKIP_TICKS = 5 * TICKS_PER_SECOND;
