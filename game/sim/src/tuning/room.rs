@@ -38,13 +38,17 @@ impl RoomTuning {
     /// The numbers frozen for `rules`, but for `differences`.
     ///
     /// # Errors
-    /// If a name is unknown, or a value is out of its bounds.
+    /// If `rules` have no number of some name, or a value is out of its bounds.
     pub fn from_differences(
         rules: RulesVersion,
         differences: &BTreeMap<String, f32>,
     ) -> Result<Self, TuningError> {
         let mut tuning = Self::frozen(rules);
         for (name, value) in differences {
+            // A later number would turn on state that these rules have no place to store.
+            if !frozen::has(rules, name) {
+                return Err(TuningError::UnknownName(name.clone()));
+            }
             tuning.set(name, *value)?;
         }
         Ok(tuning)

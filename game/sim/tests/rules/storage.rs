@@ -85,6 +85,18 @@ fn rules_1_ignore_a_number_that_came_later_and_reset_to_their_own() {
 }
 
 #[test]
+fn a_rules_1_keyframe_with_a_number_that_came_later_is_refused() {
+    let mut tuning = *State::under(RulesVersion::FIRST, 1).tuning;
+    tuning.matches.grace_ticks = 1200;
+    let mut state = State::under(RulesVersion::FIRST, 1);
+    state.tuning = tuning.into();
+    assert_eq!(
+        State::from_bytes(&state.to_bytes()),
+        Err(StateError::Damaged)
+    );
+}
+
+#[test]
 fn every_number_of_the_table_is_within_its_bounds() {
     for knob in Tuning::default().knobs() {
         assert!((knob.least..=knob.most).contains(&knob.value), "{knob:?}");
