@@ -10,23 +10,16 @@ use crate::{Recording, Replay};
 const MOST_THINNED_TICKS: u32 = 1800;
 /// Names are cut to each of these lengths in turn.
 const NAME_CHARS: [usize; 4] = [Name::MAX_CHARS, 12, 6, 3];
-/// A stretch this long always fits a link, if need be by starting later in steps of the next.
+/// A stretch this long always fits a link, if need be by starting later.
 const MOMENT_TICKS: u32 = 600;
+/// Its start moves later in steps of this.
 const TRIM_TICKS: usize = 30;
 
 impl Replay {
     /// The stripped replay that starts from the state at `ticks.start`, and ends at `ticks.end`.
     pub fn excerpt(&self, ticks: Range<u32>) -> Self {
         let end = ticks.end.min(self.ticks());
-        let start = ticks.start.min(end);
-        let mut recording = Recording::new(&self.state_at(start));
-        for tick in start + 1..=end {
-            recording.play(&self.frame(tick));
-            if let Some(gap) = self.gaps.get(&tick) {
-                recording.jump_to(&gap.state());
-            }
-        }
-        recording.replay().stripped()
+        self.recorded_again(ticks.start.min(end)..end).stripped()
     }
 
     /// The same fight in a file of at most `bytes`, giving up only as much as it must: first what
@@ -62,7 +55,7 @@ fn record(start: &State, frames: &[Frame]) -> Replay {
     recording.replay().stripped()
 }
 
-/// Without past events, and what only poses read. Both are made good within a step or two.
+/// Without past events, and what only poses read. Both are back to normal within a stride or two.
 fn without_poses(state: &State) -> State {
     let mut state = state.clone();
     state.events.clear();
@@ -118,7 +111,7 @@ fn thinned(start: &State, frames: &[Frame]) -> Option<Vec<Frame>> {
     Some(thin)
 }
 
-/// Whether they differ in nothing but what the players have their hands on.
+/// Whether they differ in nothing but the players' inputs.
 fn is_same_fight(one: &State, other: &State) -> bool {
     let ghost = |state: &State, seat| state.player(seat).map(|player| player.ghost);
     one.fighters == other.fighters

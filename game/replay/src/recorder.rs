@@ -39,7 +39,8 @@ impl Recorder {
         }
     }
 
-    /// The confirmed state was replaced: by the first state, a join, a repair, or the merging of two partitions.
+    /// The confirmed state was replaced: by the first state, a join, a repair, or the merging of
+    /// two partitions.
     pub fn install(&mut self, state: &State) {
         let goes_on = |current: &&mut Recording| {
             is_match(current) && current.start().match_id() == state.match_id()

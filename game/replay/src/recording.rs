@@ -1,5 +1,7 @@
 //! One replay, as it is being made.
 
+use std::ops::Range;
+
 use moonspire_sim::{Frame, State, TICKS_PER_SECOND, step};
 
 use crate::KEY_STEP_TICKS;
@@ -89,7 +91,7 @@ impl Recording {
         (!whole.is_full()).then_some(whole)
     }
 
-    pub(crate) fn jump_to(&mut self, state: &State) {
+    fn jump_to(&mut self, state: &State) {
         if self.ticks() == 0 {
             self.replay.start = state.clone();
         } else {
@@ -139,5 +141,20 @@ impl Recording {
         self.replay.log.truncate(tick);
         self.replay.checksums.split_off(&(tick + 1));
         self.replay.key_steps.split_off(&(tick + 1));
+    }
+}
+
+impl Replay {
+    /// Plays from the state at `ticks.start` to that at `ticks.end`, and keeps the gaps between.
+    /// The checksums, key-steps and ending are worked out afresh.
+    pub(crate) fn recorded_again(&self, ticks: Range<u32>) -> Self {
+        let mut recording = Recording::new(&self.state_at(ticks.start));
+        for tick in ticks.start + 1..=ticks.end {
+            recording.play(&self.frame(tick));
+            if let Some(gap) = self.gaps.get(&tick) {
+                recording.jump_to(&gap.state());
+            }
+        }
+        recording.replay()
     }
 }

@@ -1,6 +1,8 @@
 //! One line of a script's log: what a seat changes on a tick.
 
-use moonspire_sim::{Button, Command, Frame, Gait, Input, Presses, Seat, Stick};
+use moonspire_sim::{
+    Button, Command, Frame, Gait, Input, Presses, RulesVersion, Seat, Stick, Stored,
+};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::error::ScriptError;
@@ -67,8 +69,16 @@ impl Entry {
         }
     }
 
-    fn check(&self, ticks: u32) -> Result<(), String> {
+    fn check(&self, ticks: u32, rules: RulesVersion) -> Result<(), String> {
         check_tick(self.tick, ticks)?;
+        if let Some(command) = &self.command
+            && !can_store(rules, command)
+        {
+            let rules = rules.number();
+            return Err(format!(
+                "rules {rules} lack its command, or one of its settings"
+            ));
+        }
         match self.direction {
             Some(direction) if direction >= Stick::DIRECTIONS => {
                 Err(format!("a direction must be from 0 to 31, not {direction}"))
@@ -102,6 +112,13 @@ impl Entry {
             input.press(button);
         }
     }
+}
+
+/// Whether a file under `rules` would give `command` back as it is.
+fn can_store(rules: RulesVersion, command: &Command) -> bool {
+    let mut bytes = Vec::new();
+    command.write(rules, &mut bytes);
+    Command::read(rules, &mut bytes.as_slice()).as_ref() == Ok(command)
 }
 
 pub(super) fn check_tick(tick: u32, ticks: u32) -> Result<(), String> {
@@ -144,12 +161,16 @@ pub(super) fn entries(log: &Log) -> Vec<Entry> {
 }
 
 /// Entries may come in any order of ticks. Those of one tick apply in the order given.
-pub(super) fn log(mut entries: Vec<Entry>, ticks: u32) -> Result<Log, ScriptError> {
+pub(super) fn log(
+    mut entries: Vec<Entry>,
+    ticks: u32,
+    rules: RulesVersion,
+) -> Result<Log, ScriptError> {
     for (index, entry) in entries.iter().enumerate() {
         let (number, tick) = (index + 1, entry.tick);
         let invalid =
             |cause| ScriptError::Invalid(format!("log entry {number}, at tick {tick}: {cause}"));
-        entry.check(ticks).map_err(invalid)?;
+        entry.check(ticks, rules).map_err(invalid)?;
     }
     entries.sort_by_key(|entry| entry.tick);
     let mut entries = entries.into_iter().peekable();

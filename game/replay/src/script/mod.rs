@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::{Limit, MAX_COMMAND_BYTES, MAX_JSON_BYTES, MAX_STATES, MAX_TICKS};
 use crate::replay::StoredState;
-use crate::{Ending, FORMAT_VERSION, Outcome, Recording, Replay, link};
+use crate::{Ending, FORMAT_VERSION, Outcome, Replay, link};
 use entry::{Entry, check_tick};
 pub use error::ScriptError;
 use start::{Start, read_state};
@@ -105,14 +105,14 @@ impl Replay {
             return Err(Limit::Length.into());
         }
         let mut replay = Self::starting_at(script.start.state(rules)?);
-        replay.log = entry::log(script.log, script.ticks)?;
+        replay.log = entry::log(script.log, script.ticks, replay.start.rules)?;
         if replay.log.command_bytes() > MAX_COMMAND_BYTES {
             return Err(Limit::Commands.into());
         }
         replay.gaps = by_tick("gaps", script.gaps, script.ticks, stored_state)?;
         match script.result {
             Some(result) => replay.set_result(result)?,
-            None => replay = replay.with_computed_result(),
+            None => replay = replay.recorded_again(0..script.ticks),
         }
         if replay.stored_states() > MAX_STATES {
             return Err(Limit::States.into());
@@ -138,17 +138,6 @@ impl Replay {
             stored_state,
         )?;
         Ok(())
-    }
-
-    fn with_computed_result(&self) -> Self {
-        let mut recording = Recording::new(&self.start);
-        for tick in 1..=self.ticks() {
-            recording.play(&self.frame(tick));
-            if let Some(gap) = self.gaps.get(&tick) {
-                recording.jump_to(&gap.state());
-            }
-        }
-        recording.replay()
     }
 }
 

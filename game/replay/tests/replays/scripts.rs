@@ -183,3 +183,19 @@ fn a_mistake_is_named_with_its_place() {
             .ends_with("from 0 to 31, not 90")
     );
 }
+
+#[test]
+fn a_script_under_rules_1_is_refused_a_command_that_its_file_could_not_hold() {
+    for command in [
+        json!({ "sit_out": true }),
+        json!({ "settings": { "site": "deck" } }),
+    ] {
+        let log = json!([{ "tick": 1, "seat": 0, "command": command }]);
+        let script = json!({ "rules": 1, "ticks": 1, "start": { "sparring": {} }, "log": log });
+        let error = Replay::from_json(script.to_string().as_bytes()).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "log entry 1, at tick 1: rules 1 lack its command, or one of its settings"
+        );
+    }
+}
