@@ -13,7 +13,8 @@ pub enum Phase {
     Countdown,
     /// A round, or the whole of a brawl.
     Round,
-    /// The pause after a round. A winner stands for its whole team. No winner is a draw, or a deciding round that must be replayed.
+    /// The pause after a round. A winner stands for its whole team. No winner is a draw, or a
+    /// deciding round that must be replayed.
     RoundOver { winner: Option<Seat> },
     /// The match waits a while for players to come back. Whoever is left spars.
     Waiting,

@@ -106,6 +106,7 @@ pub(crate) fn has_two(state: &State) -> bool {
     (teams.next().flatten()).is_none_or(|first| teams.any(|team| team != Some(first)))
 }
 
+/// Names the stream of [`State::random`] that teams are dealt from.
 const SPLIT_PURPOSE: u8 = 200;
 
 /// Deals the teams. Whoever is sitting out or gone is dealt last, so that those who fight are even.

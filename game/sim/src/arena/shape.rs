@@ -1,4 +1,4 @@
-//! Outlines on the floor.
+//! Outlines on the floor. Adding zero to a result turns -0 into 0, so that every processor agrees.
 
 use glam::{Vec2, Vec3};
 

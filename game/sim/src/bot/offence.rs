@@ -181,7 +181,7 @@ impl Plan {
         }
     }
 
-    /// A feint, and then a walk unless the opponent has the measure of that. `None` is a run.
+    /// A feint, and then a walk unless the opponent has punished a walk. `None` is a run.
     fn approach_warily(&mut self, sight: &Sight, habits: &Habits) -> Option<Intent> {
         let margin = sight.distance - sight.longest_range();
         let is_awaited = sight.foe.armed && sight.foe.target == Some(sight.seat);

@@ -54,9 +54,8 @@ impl Steering {
         self.striking_rest_ticks_left = self.striking_rest_ticks_left.saturating_sub(1);
         let floor = state.arena.foreseen();
         if let Some(way) = escape(state, &floor, me) {
-            let is_careful = true;
             return Intent {
-                is_careful,
+                is_careful: true,
                 ..Intent::dodge(way)
             };
         }

@@ -58,10 +58,6 @@ impl Item {
         matches!(self.thing, Thing::Pot(_))
     }
 
-    pub fn spin(&self) -> Vec3 {
-        self.body.spin()
-    }
-
     fn joint(&self) -> Option<Joint> {
         self.prop.and_then(|(prop, _)| prop.joint)
     }
@@ -85,7 +81,7 @@ impl Item {
 
     /// The farthest that any part of it goes in one tick.
     pub fn travel(&self) -> f32 {
-        let speed = self.body.velocity().length() + self.spin().length() * self.half_size().y;
+        let speed = self.body.velocity().length() + self.body.spin().length() * self.half_size().y;
         speed * TICK_SECONDS + CONTACT_MARGIN
     }
 
@@ -144,7 +140,7 @@ impl Item {
     /// The body after a tick in which it touches nothing.
     pub fn after_flying(&self, gravity: Vec3) -> Body {
         if let Some((prop, Support::Floor { grip })) = self.prop {
-            let turn = Quat::from_rotation_y(self.spin().y * TICK_SECONDS);
+            let turn = Quat::from_rotation_y(self.body.spin().y * TICK_SECONDS);
             let moved = Body {
                 position: self.body.position + self.body.velocity() * TICK_SECONDS,
                 rotation: turn * self.body.rotation,
@@ -158,12 +154,12 @@ impl Item {
         }
         let midway = RigidBodyVelocity {
             linvel: self.body.velocity() + gain / 2.0,
-            angvel: self.spin(),
+            angvel: self.body.spin(),
         };
         let pose = Pose::from_parts(self.body.position, self.body.rotation);
         let pose = midway.integrate(TICK_SECONDS, &pose, &Vec3::ZERO);
         let mut body = Body::at_rest(pose.translation, pose.rotation.normalize());
-        body.launch(self.body.velocity() + gain, self.spin());
+        body.launch(self.body.velocity() + gain, self.body.spin());
         body
     }
 

@@ -127,7 +127,7 @@ fn rigid_body(item: &Item) -> RigidBodyBuilder {
     let body = RigidBodyBuilder::dynamic()
         .pose(Pose::from_parts(item.body.position, item.body.rotation))
         .linvel(item.body.velocity())
-        .angvel(item.spin())
+        .angvel(item.body.spin())
         .gravity_scale(item.gravity_share)
         .gyroscopic_forces_enabled(false)
         .can_sleep(false);
