@@ -15,8 +15,9 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::plan::Ring;
 pub use self::plan::{
-    Form, Joint, Obstacle, ObstacleKind, Plan, Plank, Prop, PropKind, Ring, Slab, Surface,
+    Form, Joint, Obstacle, ObstacleKind, Plan, Plank, Prop, PropKind, Slab, Surface,
 };
 pub use self::planks::{MAX_PLANKS, PlankState};
 pub use self::props::MAX_PROPS;

@@ -1,9 +1,9 @@
-//! Evening it out: who leads the evening, and how many hits each player can take.
+//! Handicaps: who has won the most matches, and how many hits each player can take.
 
 use crate::{Player, Seat, State};
 
 /// The most hearts that a player can be given.
-pub const MAX_HEARTS: u8 = 4;
+pub(crate) const MAX_HEARTS: u8 = 4;
 /// A leader this many matches ahead of everybody loses a heart.
 const RUNAWAY_LEAD: u16 = 2;
 /// Being behind the leader is worth a heart, and so is each further gap of this many matches.

@@ -44,7 +44,7 @@ pub use glam;
 
 pub use arena::{
     Arena, Form, Joint, MAX_PLANKS, MAX_PROPS, Obstacle, ObstacleKind, Plan, Plank, PlankState,
-    Prop, PropKind, Ring, Shape, Sky, Slab, Solid, Surface,
+    Prop, PropKind, Shape, Sky, Slab, Solid, Surface,
 };
 pub use attack::{Attack, AttackKind};
 pub use blade::{BLADE_LENGTH, BLADE_RADIUS, Blade, blade};

@@ -14,7 +14,7 @@ impl State {
     }
 
     /// Whether `seat` is a person who is not ready, and has touched nothing for a long while.
-    pub fn is_idle(&self, seat: Seat) -> bool {
+    pub(crate) fn is_idle(&self, seat: Seat) -> bool {
         let limit_ticks = self.tuning.matches.idle_ticks;
         (self.player(seat))
             .is_some_and(|one| limit_ticks > 0 && one.idle_ticks >= limit_ticks && !one.ready)

@@ -37,7 +37,7 @@ pub struct Player {
     pub grace_ticks: Option<u16>,
     /// The wounds that they start their next round with, having been missing from a deciding one.
     #[serde(default)]
-    pub carried_hits: u8,
+    pub(crate) carried_hits: u8,
     /// The team that they are down for. [`State::team`](crate::State::team) says whether it applies.
     #[serde(default)]
     pub team: Option<Team>,

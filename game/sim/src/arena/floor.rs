@@ -42,7 +42,7 @@ impl Arena {
     }
 
     /// The share of the usual hold that feet have at `point`.
-    pub fn grip(&self, point: Vec3) -> f32 {
+    pub(crate) fn grip(&self, point: Vec3) -> f32 {
         (self.plan().slab_at(point)).map_or(1.0, |slab| slab.surface.grip())
     }
 

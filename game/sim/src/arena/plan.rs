@@ -24,11 +24,11 @@ pub struct Plan {
     /// The foot of each pot.
     pub pots: [Vec3; POT_COUNT],
     /// Where a round starts. The fighters are shared among the rings, and face the origin.
-    pub marks: Vec<Ring>,
+    pub(crate) marks: Vec<Ring>,
     /// Whether any mark is as good as another. If not, the sides change places each round.
-    pub has_even_marks: bool,
+    pub(crate) has_even_marks: bool,
     /// Where somebody comes in later. The earlier ring is used if it has room.
-    pub entries: Vec<Ring>,
+    pub(crate) entries: Vec<Ring>,
     pub sky: Sky,
 }
 
@@ -88,7 +88,7 @@ pub struct Prop {
     /// Kilograms.
     pub mass: f32,
     /// How fast it leaves a blade.
-    pub struck_speed: f32,
+    pub(crate) struck_speed: f32,
     /// Its centre when it is at rest.
     pub home: Vec3,
     /// Without one, it slides about the floor.
@@ -113,12 +113,12 @@ pub enum Form {
 pub struct Joint {
     pub pivot: Vec3,
     /// It starts through its lowest point at this speed, and is kept swinging at least as hard.
-    pub swing_speed: f32,
+    pub(crate) swing_speed: f32,
 }
 
 /// Spots evenly round a circle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ring {
+pub(crate) struct Ring {
     pub centre: Vec3,
     pub radius: f32,
     /// How much the radius grows for each spot.
@@ -145,7 +145,7 @@ impl Surface {
 }
 
 impl Obstacle {
-    pub fn new(kind: ObstacleKind, shape: Shape, height: f32) -> Self {
+    pub(crate) fn new(kind: ObstacleKind, shape: Shape, height: f32) -> Self {
         Self {
             kind,
             shape,

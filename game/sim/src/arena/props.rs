@@ -105,7 +105,7 @@ impl Arena {
 
 impl Prop {
     /// The room that it takes up, as if it were upright.
-    pub fn solid(&self, body: &Body) -> Solid {
+    pub(crate) fn solid(&self, body: &Body) -> Solid {
         let (centre, half_size) = (level(body.position), self.form.half_size());
         let shape = match self.form {
             Form::Cylinder { radius, .. } => Shape::Disc { centre, radius },

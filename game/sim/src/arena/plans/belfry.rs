@@ -3,9 +3,8 @@
 use glam::Vec3;
 
 use super::{TO_THE_SEA, opposed};
-use crate::{
-    Form, Joint, Obstacle, ObstacleKind, Plan, Prop, PropKind, Ring, Shape, Sky, Slab, Surface,
-};
+use crate::arena::Ring;
+use crate::{Form, Joint, Obstacle, ObstacleKind, Plan, Prop, PropKind, Shape, Sky, Slab, Surface};
 
 const SIDE: f32 = 24.0;
 

@@ -5,7 +5,8 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
 use super::{TO_THE_SEA, opposed};
-use crate::{Obstacle, ObstacleKind, Plan, Plank, Ring, Shape, Sky, Slab, Surface, forward};
+use crate::arena::Ring;
+use crate::{Obstacle, ObstacleKind, Plan, Plank, Shape, Sky, Slab, Surface, forward};
 
 /// How far each turret's centre is from the middle of the span.
 const TURRET_Z: f32 = 13.0;

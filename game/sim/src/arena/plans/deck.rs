@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::{TO_THE_SEA, opposed};
-use crate::{Form, Obstacle, ObstacleKind, Plan, Prop, PropKind, Ring, Shape, Sky, Slab, Surface};
+use crate::arena::Ring;
+use crate::{Form, Obstacle, ObstacleKind, Plan, Prop, PropKind, Shape, Sky, Slab, Surface};
 
 const HALF_WIDTH: f32 = 9.5;
 /// The sides are straight this far from the middle, and then round off.

@@ -1,7 +1,8 @@
 //! A wide round floor, with pillars at its rim. Released replays depend on every number here.
 
 use super::TO_THE_SEA;
-use crate::{Arena, Obstacle, ObstacleKind, Plan, Ring, Shape, Sky, Slab, Surface, forward};
+use crate::arena::Ring;
+use crate::{Arena, Obstacle, ObstacleKind, Plan, Shape, Sky, Slab, Surface, forward};
 
 pub(super) fn plan() -> Plan {
     let pillar = |index| Obstacle {
