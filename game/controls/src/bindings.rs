@@ -40,8 +40,9 @@ pub enum Verb {
 }
 
 impl Verb {
-    /// Maps were stored before it existed, and may have another use for its default control.
-    fn is_late(self) -> bool {
+    /// Whether it came after the first release, so that a stored map may have another use for its
+    /// default control.
+    fn is_added_later(self) -> bool {
         self > Self::Menu
     }
 }
@@ -193,12 +194,13 @@ impl Bindings {
         (bindings, unusable)
     }
 
-    /// A late verb gives up its control, and gets none in return.
+    /// Applies a stored change. A verb that was added later loses its control to it without a swap,
+    /// since the player never chose one.
     fn reapply(&mut self, change: Rebinding) -> Result<(), BindError> {
         let holder = (change.control.as_ref()).and_then(|it| self.find(it, change.slot.is_half()));
         let changed = (change.verb, change.slot);
         self.apply(change)?;
-        if let Some(cell) = holder.filter(|&cell| cell.0.is_late() && cell != changed) {
+        if let Some(cell) = holder.filter(|&cell| cell.0.is_added_later() && cell != changed) {
             self.0.remove(&cell);
         }
         Ok(())
@@ -212,8 +214,8 @@ impl Bindings {
             .flat_map(|(verb, ..)| Slot::ALL.map(|slot| (*verb, slot)));
         let is_change = |&(verb, slot): &(Verb, Slot)| {
             match (self.control(verb, slot), defaults.control(verb, slot)) {
-                // Whichever change took its control says so too.
-                (None, Some(default)) if verb.is_late() => {
+                // If another verb took its control, restoring that change empties this slot too.
+                (None, Some(default)) if verb.is_added_later() => {
                     self.find(default, slot.is_half()).is_none()
                 }
                 (control, default) => control != default,
@@ -275,7 +277,10 @@ fn check(verb: Verb, slot: Slot, control: &str) -> Result<(), BindError> {
     } else if Slot::of(control) != Some(slot.first()) {
         Err(BindError::WrongDevice)
     } else if control.starts_with("Wheel")
-        && matches!(verb, Forward | Left | Back | Right | Walk | Throw)
+        && matches!(
+            verb,
+            Forward | Left | Back | Right | Walk | Throw | PushToTalk
+        )
     {
         Err(BindError::CannotHold)
     } else {
@@ -321,6 +326,10 @@ mod tests {
             (bind(Verb::Sweep, Slot::Key, ""), BindError::WrongDevice),
             (
                 bind(Verb::Throw, Slot::Mouse, "WheelUp"),
+                BindError::CannotHold,
+            ),
+            (
+                bind(Verb::PushToTalk, Slot::Mouse, "WheelUp"),
                 BindError::CannotHold,
             ),
         ] {
