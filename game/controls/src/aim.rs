@@ -14,6 +14,8 @@ const SIDEWAYS_RADIANS: f32 = 70f32.to_radians();
 const KEYS_FOLLOW_LINE_RADIANS: f32 = 50f32.to_radians();
 /// Any other push within this of the assisted facing is drawn toward it.
 const MAGNET_RADIANS: f32 = 45f32.to_radians();
+/// A sword below this has gone over the edge.
+const LOWEST_SWORD_M: f32 = -1.0;
 
 /// What the fighter most likely wants to reach, and the facing toward it.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +24,8 @@ pub(crate) enum AimAssist {
     Sword(f32),
 }
 
-/// The push keeps its length. Unless the camera `follows` the fighter, keys go by the screen too.
+/// The push as a direction in the world, of the same length. Keys steer along the duel's line only
+/// while the camera `follows` the fighter.
 pub(crate) fn in_the_world(
     push: Push,
     camera_yaw: f32,
@@ -66,7 +69,7 @@ fn bend_sideways(radians: f32) -> f32 {
 pub fn sword_to_fetch(state: &State, fighter: &Fighter) -> Option<Vec3> {
     let swords = state.swords.iter().flatten().map(|it| it.body.position);
     let gap = |at: &Vec3| at.distance(fighter.position);
-    let in_reach = swords.filter(|at| !fighter.armed && at.y > -1.0);
+    let in_reach = swords.filter(|at| !fighter.armed && at.y > LOWEST_SWORD_M);
     in_reach.min_by(|a, b| gap(a).total_cmp(&gap(b)))
 }
 

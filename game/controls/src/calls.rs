@@ -20,6 +20,7 @@ const TALK: Topic<bool> = Topic::new("controls.talk");
 
 /// A stick pushed this far is in use, rather than drifting.
 const STICK_IN_USE: f32 = 0.5;
+
 pub(crate) fn plugin(app: &mut App) {
     let device = |In(new): In<Device>, mut controls: ResMut<Controls>| controls.device = new;
     let hardware = |In(new): In<Hardware>, mut controls: ResMut<Controls>| controls.hardware = new;
@@ -125,7 +126,7 @@ fn on_button(
     )
 }
 
-/// A press that a menu had no use for. Only push to talk works under one.
+/// A press that the open menu had no use for. Only push to talk works while one is open.
 fn on_menu_button(In(event): In<ButtonInput>, controls: ResMut<Controls>, commands: Commands) {
     if matches!(controls.find(&event.control), Some((Verb::PushToTalk, _))) {
         on_button(In(event), controls, commands);

@@ -2,7 +2,7 @@
 
 use moonspire_sim::{Fighter, Phase, Seat, State};
 
-/// The lock moves by itself only to someone this much nearer, so that it does not flicker.
+/// The lock moves by itself only to someone nearer by both of these, so that it does not flicker.
 const NEARER_SHARE: f32 = 0.6;
 const NEARER_BY_M: f32 = 1.5;
 /// Someone who is down cannot be hit, and so counts as this much further off.
@@ -35,7 +35,7 @@ pub(crate) struct Lock {
     counting_down: bool,
 }
 
-fn living(state: &State, seat: Seat) -> Option<&Fighter> {
+pub(crate) fn living(state: &State, seat: Seat) -> Option<&Fighter> {
     state.fighter(seat).filter(|fighter| fighter.alive)
 }
 

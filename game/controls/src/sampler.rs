@@ -6,14 +6,15 @@ use moonspire_sim::{
 };
 
 use crate::actions::ActionState;
-use crate::aim;
-use crate::aim::{AimAssist, sword_to_fetch};
+use crate::aim::{self, AimAssist, sword_to_fetch};
 use crate::bindings::Verb;
-use crate::lock::{Lock, LockCommand};
+use crate::lock::{Lock, LockCommand, living};
 use crate::touch::TouchState;
 
 /// The length of a push that the rules take for a walk.
 const WALKING_PUSH: f32 = 0.4;
+/// A longer gap between samples, as after a seek, counts as this.
+const LONGEST_GAP_TICKS: u32 = 60;
 
 #[derive(Clone, Copy)]
 pub struct SampleContext<'a> {
@@ -52,7 +53,7 @@ impl Sampler {
         let (tick, state, seat) = (context.tick, context.state, context.seat);
         let ticks = std::mem::replace(&mut self.tick, tick)
             .abs_diff(tick)
-            .min(60);
+            .min(LONGEST_GAP_TICKS);
         if ticks > 0 {
             self.played = self.draft.clone();
             actions.age(ticks);
@@ -70,7 +71,7 @@ impl Sampler {
         self.lock.update(state, seat, context.auto_lock);
         input.target = self.lock.target;
 
-        let fighter = seat.and_then(|seat| state.fighter(seat).filter(|it| it.alive));
+        let fighter = seat.and_then(|seat| living(state, seat));
         let assist = fighter.and_then(|fighter| assist(state, fighter, input.target));
         let follows = context.camera_follows && fighter.is_some();
         let push = actions.push(touches.push());
@@ -84,7 +85,7 @@ impl Sampler {
             actions.keeps_guard = input.throw_held;
         }
         actions.keeps_guard &= seat.is_some_and(|seat| letting_go_may_throw(state, seat));
-        let holds_throw = actions.holds(Verb::Throw) || touches.hold(Verb::Throw);
+        let holds_throw = actions.holds(Verb::Throw) || touches.holds(Verb::Throw);
         input.throw_held = actions.keeps_guard || (holds_throw && context.in_control);
     }
 

@@ -122,7 +122,7 @@ impl Controls {
     }
 
     pub fn is_down(&self, verb: Verb) -> bool {
-        self.actions.holds(verb) || self.touches.hold(verb)
+        self.actions.holds(verb) || self.touches.holds(verb)
     }
 
     /// Whom the camera follows while the player is out of the fight.
@@ -160,7 +160,7 @@ impl Controls {
         (self.sampler).sample(input, &mut self.actions, &mut self.touches, context);
     }
 
-    /// Brings a companion's input up to date. It starts afresh with each who takes that number.
+    /// Brings a companion's input up to date, or resets it while nobody has that number.
     pub fn sample_companion(&mut self, number: u8, input: &mut Input, context: &SampleContext) {
         match self.companions.get_mut(&number) {
             Some(companion) => companion.sample(input, context),
@@ -229,7 +229,7 @@ impl Controls {
     /// Lets go of all that `player` holds, without throwing a raised sword.
     pub(crate) fn release(&mut self, player: u8) {
         if player == 0 {
-            self.actions.keeps_guard |= std::mem::take(&mut self.touches).hold(Verb::Throw);
+            self.actions.keeps_guard |= std::mem::take(&mut self.touches).holds(Verb::Throw);
         }
         if let Some(actions) = self.actions_of(player) {
             actions.release_all();

@@ -19,8 +19,8 @@ const TAP_SLIP_PX: f32 = 10.0;
 const SWIPE_PX: f32 = 24.0;
 /// With swipes, a finger that rests this long raises the sword.
 const GUARD_AFTER_TICKS: u32 = 20;
-/// Thumbs often miss, so each button reaches past its edge.
-const BUTTON_REACH: f32 = 1.7;
+/// Thumbs often miss, so each button takes touches this many radii from its middle.
+const BUTTON_REACH_RADII: f32 = 1.7;
 const MOST_FINGERS: usize = 10;
 
 /// Where the touch controls lie on one screen.
@@ -88,7 +88,7 @@ impl TouchLayout {
         });
         let nearest = reaches.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))?;
         let within = self.diamond.distance(point) < self.radius_to_buttons_px();
-        (within || nearest.1 < BUTTON_REACH).then_some(nearest.0)
+        (within || nearest.1 < BUTTON_REACH_RADII).then_some(nearest.0)
     }
 
     /// Only within the button as it is drawn, so that a thumb that rolls a little attacks nobody.
@@ -171,7 +171,7 @@ impl TouchState {
         (thumb - centre) * Vec2::new(1.0, -1.0) / FULL_PUSH_PX
     }
 
-    pub(crate) fn hold(&self, verb: Verb) -> bool {
+    pub(crate) fn holds(&self, verb: Verb) -> bool {
         self.0.values().any(|touch| touch.gesture.holds(verb))
     }
 
