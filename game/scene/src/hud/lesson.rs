@@ -82,12 +82,9 @@ pub(super) fn paint(
         .lesson
         .step()
         .map(|step| (step, instruction(&hud, step, hud.lesson.has_dummy())));
-    if let Some((step, prompt)) = wanted
-        .as_ref()
-        .filter(|(step, _)| Some(*step) != card.spoken)
-    {
+    let spoken = std::mem::replace(&mut card.spoken, hud.lesson.step());
+    if let Some((_, prompt)) = wanted.as_ref().filter(|_| spoken != card.spoken) {
         outbox.emit(ANNOUNCE, &prompt.spoken());
-        card.spoken = Some(*step);
     }
     let passed = card
         .passed

@@ -97,6 +97,19 @@ fn skipping_ends_the_lesson_and_sends_the_dummy_away() {
 }
 
 #[test]
+fn a_lesson_that_is_skipped_and_started_again_is_read_out_again() {
+    let mut tab = Tab::open();
+    for _ in 0..2 {
+        tab.call("lesson.start", json!(null));
+        tab.play(120);
+        let said = tab.emitted("hud.announce");
+        assert!(said.contains(&json!("Run about with W A S D")), "{said:?}");
+        tab.tap("Backspace");
+        tab.play(1);
+    }
+}
+
+#[test]
 fn the_dummy_does_not_stay_for_a_match() {
     let mut tab = with_the_dummy();
     tab.net().add_bot(Profile::bot(BotKind::Easy)).unwrap();
