@@ -25,7 +25,8 @@ pub(super) struct Animator {
 }
 
 impl Animator {
-    /// Takes the state that was last shown, its tick as that now stands, and the next to show.
+    /// Smooths over a rollback. `states` is what was last shown, the same tick as it has since been
+    /// simulated, and the next to show.
     pub fn correct(&mut self, seat: Seat, states: [&Arc<State>; 3]) {
         let stages = states.map(|state| Stage::of(state.clone()));
         let [shown, truth, next] = stages.each_ref().map(|stage| moment(stage, seat));

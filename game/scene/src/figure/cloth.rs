@@ -75,8 +75,8 @@ fn wear_crest(rig: &mut Rig, moment: &Moment, tuck: f32, sway: Quat) {
     let (helmet, mut shape) = (rig.helmet(), Mat3::from_mat4(rig.joints[HEAD]) * size);
     let sway = Mat3::from_quat(sway);
     if let Some(floor) = moment.floor {
-        let pivot = rig.skeleton.0[CREST] - rig.skeleton.0[CREST_ROOT];
-        let tips = rig.skeleton.1[moment.look.helmet].iter();
+        let pivot = rig.skeleton.bind[CREST] - rig.skeleton.bind[CREST_ROOT];
+        let tips = rig.skeleton.crest_tips[moment.look.helmet].iter();
         let swayed = tips.flat_map(|&tip| [tip, pivot + sway * (tip - pivot)]);
         let room = (helmet.y - floor - CREST_CLEARANCE_M).max(0.1);
         let depth = swayed.map(|tip| -(shape * tip).y).fold(room, f32::max);
@@ -98,7 +98,7 @@ impl Cloth {
         for (link, joint) in self.joints.clone().enumerate() {
             // The last link carries on as the one before it does.
             let from = joint.min(self.joints.end - 2);
-            let bind = rig.skeleton.0[from + 1] - rig.skeleton.0[from];
+            let bind = rig.skeleton.bind[from + 1] - rig.skeleton.bind[from];
             let link = link as f32;
 
             // A pull counts for less as it nears nothing, so a link never flips as the air turns.

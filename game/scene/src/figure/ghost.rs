@@ -128,7 +128,7 @@ impl Ghosts {
             let pose = moves::haunt(&moment, flight.map(|it| it.progress), setting.motion);
             let mut figure = setting.figure(&moment, &pose);
             // It has no legs.
-            let hips = figure.joints[HIPS].transform_point3(setting.skeleton.0[HIPS]);
+            let hips = figure.joints[HIPS].transform_point3(setting.skeleton.bind[HIPS]);
             for joint in SIDES.iter().flat_map(|side| side.leg..side.leg + 3) {
                 let shrunk = Mat4::from_scale(Vec3::splat(0.01));
                 figure.joints[joint] = Mat4::from_translation(hips) * shrunk;

@@ -41,9 +41,10 @@ impl Meshes {
 }
 
 pub(super) fn skeleton() -> Skeleton {
-    let joints = shipped(parse(FIGHTER).and_then(|file| read_joints(&file)));
+    let bind = shipped(parse(FIGHTER).and_then(|file| read_joints(&file)));
     let crests = shipped(parse(CRESTS).and_then(|file| read_crests(&file)));
-    Skeleton(joints, crests.map(|it| outermost(&it, joints[CREST_ROOT])))
+    let crest_tips = crests.map(|it| outermost(&it, bind[CREST_ROOT]));
+    Skeleton { bind, crest_tips }
 }
 
 /// The points of a mesh that lie farthest in each of 26 directions, as offsets from `centre`.

@@ -167,6 +167,11 @@ impl<'a> Moment<'a> {
         ease(1.6, 4.6, self.fighter.footwork.drift.length())
     }
 
+    /// From 1 when it stands still to 0 at a walk.
+    pub fn stillness(&self) -> f32 {
+        1.0 - ease(0.1, 1.4, self.drift().length())
+    }
+
     /// A sine of the clock that is `behind` by some turns. Each seat has its own phase.
     pub fn wave(&self, hertz: f32, behind: f32) -> f32 {
         ((self.seconds * hertz - behind + self.seat.index() as f32 * 0.37) * TAU).sin()

@@ -7,7 +7,7 @@ use moonspire_sim::{Action, Blade, Sword, TICK_SECONDS, blade};
 use super::look::Look;
 use super::moment::{Moment, TELEPORT_M};
 use super::pose::{Pose, ramp, rotation};
-use super::rig::{BALL_RADIUS, Rig, axes};
+use super::rig::{BALL_RADIUS_M, Rig, axes};
 use super::skeleton::{MAX_JOINTS, Skeleton};
 use super::{cloth, moves};
 use crate::stage::Stage;
@@ -41,7 +41,7 @@ pub struct Figure {
     pub head: Vec3,
     /// Left, then right.
     pub(crate) feet: [Foot; 2],
-    /// From 0 to 1: how far to wash the figure with white: after a hit, and while it is protected.
+    /// From 0 to 1: how far to wash the figure with white, after a hit, and while it is protected.
     pub flash: f32,
     pub(crate) protection: f32,
     /// From 0 to 1: how much of a dead figure has faded away.
@@ -59,9 +59,9 @@ pub struct TrailEdge {
 
 /// Where a foot is, and whether it bears weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Foot {
+pub(crate) struct Foot {
     /// The ball of the foot.
-    pub(crate) position: Vec3,
+    pub position: Vec3,
     pub planted: bool,
     /// Whether it came down since the last frame: the moment for dust and a footstep.
     pub landed: bool,
@@ -168,8 +168,8 @@ fn swirl(to_world: Mat4, middle: Vec3, pose: &Pose, turned: f32) -> Vec<TrailEdg
         let turn = pose.tumble - Vec3::X * (SWIRL_DEGREES * share).copysign(turned);
         let at = |radius| to_world.transform_point3(middle + rotation(turn) * Vec3::Z * radius);
         TrailEdge {
-            hilt: at(BALL_RADIUS * 0.7),
-            tip: at(BALL_RADIUS * 1.3),
+            hilt: at(BALL_RADIUS_M * 0.7),
+            tip: at(BALL_RADIUS_M * 1.3),
             strength: strength * (1.0 - share * share) * 0.8,
         }
     };

@@ -6,19 +6,18 @@ use moonspire_sim::{BLADE_LENGTH, Blade};
 use super::legs::{Boot, hips_turn};
 use super::moment::Moment;
 use super::pose::{Pose, rotation};
-use super::skeleton;
-use super::skeleton::{CHEST, HEAD, HIPS, MAX_JOINTS, SIDES, Skeleton};
+use super::skeleton::{self, CHEST, HEAD, HIPS, MAX_JOINTS, SIDES, Skeleton};
 
 /// What the body tumbles about, from the hips.
 const MIDDLE: Vec3 = vec3(0.0, 0.28, 0.06);
 /// The same, when it is curled up.
 const BALL_MIDDLE: Vec3 = vec3(0.0, 0.1, 0.24);
-const HELMET_RADIUS: f32 = 0.33;
-pub(super) const BALL_RADIUS: f32 = 0.54;
-const TRUNK_RADIUS: f32 = 0.22;
-const FIST_RADIUS: f32 = 0.1;
+const HELMET_RADIUS_M: f32 = 0.33;
+pub(super) const BALL_RADIUS_M: f32 = 0.54;
+const TRUNK_RADIUS_M: f32 = 0.22;
+const FIST_RADIUS_M: f32 = 0.1;
 /// From the cross-guard back to the fist.
-const GRIP: f32 = 0.13;
+const GRIP_M: f32 = 0.13;
 /// A leg may stretch this much before the hips come down to it.
 const LEG_STRETCH: f32 = 1.03;
 
@@ -54,12 +53,12 @@ impl<'a> Rig<'a> {
 
     /// Where `parent` has taken the place of `joint`.
     pub fn carried(&self, parent: usize, joint: usize) -> Vec3 {
-        self.joints[parent].transform_point3(self.skeleton.0[joint])
+        self.joints[parent].transform_point3(self.skeleton.bind[joint])
     }
 
     pub fn place(&mut self, joint: usize, at: Vec3, shape: Mat3) {
         self.joints[joint] =
-            Mat4::from_mat3_translation(shape, at - shape * self.skeleton.0[joint]);
+            Mat4::from_mat3_translation(shape, at - shape * self.skeleton.bind[joint]);
     }
 
     pub fn helmet(&self) -> Vec3 {
@@ -90,7 +89,7 @@ impl<'a> Rig<'a> {
                 * Mat3::from_diagonal(vec3(girth, 1.0 + stretch, girth))
         };
         let middle = MIDDLE.lerp(BALL_MIDDLE, pose.tuck);
-        let at = self.skeleton.0[HIPS] + middle + pose.shift - body * middle;
+        let at = self.skeleton.bind[HIPS] + middle + pose.shift - body * middle;
         self.place(HIPS, at, shape(hips, 0.0));
         for (joint, parent, turn, share) in
             [(CHEST, HIPS, chest, 1.5), (HEAD, CHEST, pose.head, 0.5)]
@@ -112,11 +111,11 @@ impl<'a> Rig<'a> {
             rise = rise.min((height - leg.y) * (1.0 - pose.airborne).clamp(0.0, 1.0));
         }
         if let Some(floor) = moment.floor {
-            let lowest = (self.helmet().y - HELMET_RADIUS)
-                .min(self.breast().y - TRUNK_RADIUS)
-                .min(self.carried(HIPS, HIPS).y - TRUNK_RADIUS);
+            let lowest = (self.helmet().y - HELMET_RADIUS_M)
+                .min(self.breast().y - TRUNK_RADIUS_M)
+                .min(self.carried(HIPS, HIPS).y - TRUNK_RADIUS_M);
             // A ball keeps its middle level, where a body would thump along on its head and hips.
-            let lowest = lowest.min(self.ball().y - BALL_RADIUS * pose.tuck);
+            let lowest = lowest.min(self.ball().y - BALL_RADIUS_M * pose.tuck);
             rise = rise.max(floor - lowest);
         }
         for joint in [HIPS, CHEST, HEAD] {
@@ -167,11 +166,11 @@ impl<'a> Rig<'a> {
         let shoulders = SIDES.map(|side| self.carried(CHEST, side.arm));
         let [left, right] = [(0, pose.left_hand), (1, pose.right_hand)].map(|(side, reach)| {
             let hand = shoulders[side] + body * reach;
-            hand.with_y(hand.y.max(floor + FIST_RADIUS))
+            hand.with_y(hand.y.max(floor + FIST_RADIUS_M))
         });
         self.blade = held_blade(pose, right, floor);
         let along = (self.blade.tip - self.blade.hilt) / BLADE_LENGTH;
-        let hands = [left, self.blade.hilt - along * GRIP];
+        let hands = [left, self.blade.hilt - along * GRIP_M];
         for ((side, shoulder), hand) in SIDES.iter().zip(shoulders).zip(hands) {
             let elbow = self.joints[CHEST].transform_vector3(vec3(side.outward * 0.6, -0.5, -0.6));
             let forearm = self.bend(side.arm, shoulder, hand, elbow, Vec3::NEG_Z);
@@ -190,8 +189,8 @@ impl<'a> Rig<'a> {
         toward: Vec3,
         bind_toward: Vec3,
     ) -> Mat3 {
-        let bind =
-            [0, 1].map(|bone| self.skeleton.0[first + bone + 1] - self.skeleton.0[first + bone]);
+        let bind = [0, 1]
+            .map(|bone| self.skeleton.bind[first + bone + 1] - self.skeleton.bind[first + bone]);
         let span = root.distance(end).max(0.05);
         let stretch = (span / self.skeleton.limb_length(first)).max(1.0);
         let [upper, lower] = bind.map(|bone| bone.length() * stretch);
@@ -219,7 +218,7 @@ fn held_blade(pose: &Pose, fist: Vec3, floor: f32) -> Blade {
         * rotation(pose.sword.with_z(0.0))
         * Quat::from_rotation_y(pose.sword.z.to_radians());
     let mut along = sword * Vec3::Y;
-    let lowest = ((floor + 0.05 - fist.y) / (BLADE_LENGTH + GRIP)).clamp(-1.0, 1.0);
+    let lowest = ((floor + 0.05 - fist.y) / (BLADE_LENGTH + GRIP_M)).clamp(-1.0, 1.0);
     if along.y < lowest {
         let level = along.with_y(0.0).normalize_or(Vec3::Z);
         along = (level * (1.0 - lowest * lowest).sqrt()).with_y(lowest);
@@ -229,7 +228,7 @@ fn held_blade(pose: &Pose, fist: Vec3, floor: f32) -> Blade {
     let edge = edge * 1f32.copysign(edge.dot(pose.cut_edge));
 
     let free = 1.0 - pose.cutting;
-    let hilt = (fist + along * GRIP) * free + pose.cut_hilt;
+    let hilt = (fist + along * GRIP_M) * free + pose.cut_hilt;
     let along = (along * free + pose.cut_along).normalize_or(Vec3::Y);
     Blade {
         hilt,

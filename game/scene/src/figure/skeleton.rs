@@ -36,19 +36,19 @@ pub(super) const JOINT_NAMES: [&str; 28] = [
     "crest_root",
 ];
 
-/// Where each joint is in the bind pose, in which none is rotated. The model faces +Z, with its
-/// left hand towards +X.
+/// The model faces +Z, with its left hand towards +X.
 #[derive(Resource, Clone, Debug)]
-pub struct Skeleton(
-    pub(super) [Vec3; JOINT_NAMES.len()],
+pub struct Skeleton {
+    /// Where each joint is in the bind pose, in which none is rotated.
+    pub(super) bind: [Vec3; JOINT_NAMES.len()],
     /// The outermost points of each crest, from the middle of the helmet.
-    pub(super) [Vec<Vec3>; 8],
-);
+    pub(super) crest_tips: [Vec<Vec3>; 8],
+}
 
 impl Skeleton {
     /// Each bone of a posed skeleton, from its parent's joint to its own.
     pub fn bones(&self, joints: &[Mat4]) -> Vec<(Vec3, Vec3)> {
-        let at = |joint: usize| joints[joint].transform_point3(self.0[joint]);
+        let at = |joint: usize| joints[joint].transform_point3(self.bind[joint]);
         let limbs = SIDES.iter().flat_map(|side| {
             [
                 (CHEST, side.arm..side.arm + 3),
@@ -64,8 +64,9 @@ impl Skeleton {
     }
 
     /// The length of the two bones that follow from a shoulder or a hip.
-    pub(crate) fn limb_length(&self, root: usize) -> f32 {
-        self.0[root].distance(self.0[root + 1]) + self.0[root + 1].distance(self.0[root + 2])
+    pub(super) fn limb_length(&self, root: usize) -> f32 {
+        let bone = |from: usize| self.bind[from].distance(self.bind[from + 1]);
+        bone(root) + bone(root + 1)
     }
 }
 

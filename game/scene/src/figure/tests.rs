@@ -63,7 +63,7 @@ fn hero_halfway(previous: &State, current: &State) -> Figure {
 }
 
 fn joint(figure: &Figure, joint: usize) -> Vec3 {
-    figure.joints[joint].transform_point3(MODELS.1.0[joint])
+    figure.joints[joint].transform_point3(MODELS.1.bind[joint])
 }
 
 /// The mesh's vertices that follow this joint alone, as drawn.
@@ -256,7 +256,7 @@ fn a_roll_is_a_ball() {
     let script = Script::new(-15.0).press(HERO, AttackKind::Roll).wait(28);
     for state in &script.states[17..] {
         let figure = hero(state);
-        let parts = (0..MODELS.1.0.len()).flat_map(|joint| skin(&figure, joint));
+        let parts = (0..MODELS.1.bind.len()).flat_map(|joint| skin(&figure, joint));
         let parts = Vec::from_iter(parts);
         let [low, high] =
             [Vec3::min, Vec3::max].map(|it| parts.iter().copied().reduce(it).unwrap());

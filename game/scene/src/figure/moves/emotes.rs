@@ -38,9 +38,8 @@ pub(in crate::figure) fn act(moment: &Moment, standing: Pose) -> Pose {
     let Some(Emoting { emote, seconds }) = moment.emote else {
         return standing;
     };
-    let still = 1.0 - ease(0.1, 1.4, moment.drift().length());
     let edge_seconds = seconds.min(Emote::SECONDS - seconds);
-    let share = still * ease(0.0, BLEND_SECONDS, edge_seconds);
+    let share = moment.stillness() * ease(0.0, BLEND_SECONDS, edge_seconds);
     standing.mix(pose(emote, seconds), share)
 }
 

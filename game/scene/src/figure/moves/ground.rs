@@ -132,9 +132,8 @@ pub(super) fn celebrate(moment: &Moment, ticks: f32) -> Pose {
     raised.shift.y += moment.wave(1.5, 0.0) * 0.018 - 0.02;
     raised.right_hand.y += moment.wave(1.5, 0.15) * 0.04;
     raised.head.z += moment.wave(0.75, 0.0) * 4.0;
-    let still = 1.0 - ease(0.1, 1.4, moment.drift().length());
     let keys = [(0.0, standing), (0.6, GATHERED), (1.0, raised)];
-    let share = still * ease(0.0, 14.0, ticks);
+    let share = moment.stillness() * ease(0.0, 14.0, ticks);
     standing.mix(through(moment.victory, &keys), share)
 }
 
