@@ -24,6 +24,7 @@ use moonspire_controls::{Controls, Preferences, Shortcut};
 use moonspire_overlay::{Area, Overlay, Region};
 use moonspire_sim::Seat;
 
+use crate::lag::catch_up;
 use crate::podium::Podium;
 use crate::schedule::ViewSet;
 use crate::stage::{Source, Stage};
@@ -84,7 +85,7 @@ fn move_camera(
     mut clear: Local<Option<Area>>,
 ) {
     let fight = overlay.room(Region::Fight);
-    let share = 1.0 - (-time.delta_secs() / REFRAME_LAG_S).exp();
+    let share = catch_up(time.delta_secs(), REFRAME_LAG_S);
     let clear = clear.get_or_insert(fight);
     (clear.min, clear.max) = (
         clear.min.lerp(fight.min, share),

@@ -31,7 +31,7 @@ pub use trail::{RibbonVertex, ribbon};
 /// Beyond this the oldest make way, so that a brawl costs a bounded number of sprites.
 const MOST_EMISSIONS: usize = 64;
 /// Slower feet raise no dust.
-const DUSTY_SPEED: f32 = 3.5;
+const DUSTY_METRES_PER_SECOND: f32 = 3.5;
 const SLIDE_DUST_EVERY_TICKS: u32 = 4;
 
 #[derive(Resource, Default)]
@@ -135,7 +135,7 @@ impl Effects {
                     speed > 1.0
                 }
                 Action::Attacking(attack) if attack.kind == AttackKind::Roll => speed > 1.5,
-                Action::Attacking(_) => speed > DUSTY_SPEED,
+                Action::Attacking(_) => speed > DUSTY_METRES_PER_SECOND,
                 _ => false,
             };
             let mut raise = |kind, at: Vec3| {
@@ -147,7 +147,7 @@ impl Effects {
                 raise(Kind::Slide, figure.position);
             }
             let landed = figure.feet.iter().filter(|foot| foot.landed);
-            for foot in landed.filter(|_| speed > DUSTY_SPEED) {
+            for foot in landed.filter(|_| speed > DUSTY_METRES_PER_SECOND) {
                 raise(Kind::Step, foot.position);
             }
         }

@@ -142,9 +142,9 @@ struct KnobValue {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let knobs = |_: In<()>, night: Res<Environment>| night.knobs();
-    let set = |In(new): In<KnobValue>, mut night: ResMut<Environment>| night.set(&new).is_some();
-    let reset = |_: In<()>, mut night: ResMut<Environment>| *night = Environment::of(night.sky);
+    let knobs = |_: In<()>, shown: Res<Environment>| shown.knobs();
+    let set = |In(new): In<KnobValue>, mut shown: ResMut<Environment>| shown.set(&new).is_some();
+    let reset = |_: In<()>, mut shown: ResMut<Environment>| *shown = Environment::of(shown.sky);
     app.insert_resource(Environment::of(Sky::Moonlit))
         .add_systems(Update, follow_the_arena.in_set(ViewSet::Scene))
         .on_call("environment.knobs", knobs)
@@ -153,16 +153,16 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn follow_the_arena(
-    mut night: ResMut<Environment>,
+    mut shown: ResMut<Environment>,
     stage: Res<Stage>,
     preferences: Res<Preferences>,
 ) {
     let own = Environment::of(stage.current.arena.plan().sky);
     // The debug menu's edits last as long as their sky.
-    if night.sky != own.sky {
-        *night = own;
+    if shown.sky != own.sky {
+        *shown = own;
     }
-    night.weather = match preferences.reduced_motion {
+    shown.weather = match preferences.reduced_motion {
         true => Weather::Clear,
         false => own.weather,
     };
@@ -203,8 +203,8 @@ mod tests {
             .insert_resource(Stage::of(state.into()))
             .init_resource::<Preferences>()
             .update();
-        let night = *app.world().resource::<Environment>();
-        assert_eq!((night.sky, night.weather), (Sky::Aurora, Weather::Snow));
+        let shown = *app.world().resource::<Environment>();
+        assert_eq!((shown.sky, shown.weather), (Sky::Aurora, Weather::Snow));
         app.world_mut().resource_mut::<Preferences>().reduced_motion = true;
         app.update();
         assert_eq!(

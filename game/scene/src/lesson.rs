@@ -18,7 +18,7 @@ pub use steps::Step;
 const FINISHED: Topic<()> = Topic::new("lesson.finished");
 /// The number of the step to take up after a reload, while there is one.
 const REACHED: Topic<Option<usize>> = Topic::new("lesson.reached");
-/// How long a passed step shows its tick, and how long the last step stays.
+/// How long a passed step shows its check mark, and how long the last step stays.
 const PASSED_S: f32 = 1.1;
 const DONE_S: f32 = 7.0;
 /// A command has had time to reach the state after this.
@@ -34,7 +34,7 @@ pub struct Lesson {
     passed_s: f32,
     /// It waits during matches and replays.
     is_paused: bool,
-    /// The match that was under way when it was asked for, and which so does not end it.
+    /// The match that was under way when the lesson was asked for. Only a later one ends the lesson.
     waits_for_match: Option<u32>,
     is_hidden: bool,
     has_dummy: bool,

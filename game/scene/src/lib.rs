@@ -8,6 +8,7 @@ mod effects;
 mod environment;
 mod figure;
 mod hud;
+mod lag;
 mod lesson;
 mod podium;
 mod rng;

@@ -26,6 +26,8 @@ impl Splashes {
     fn follow(&mut self, stage: &Stage) {
         /// Later than this, as after a hidden tab, it is not worth showing.
         const LATEST_TICKS: u32 = 30;
+        /// This far down, no rollback will save a faller.
+        const CERTAIN_BELOW_M: f32 = -6.0;
         let state = &*stage.current;
         self.new.clear();
         for (seat, due) in Seat::ALL.into_iter().zip(&mut self.due) {
@@ -33,8 +35,7 @@ impl Splashes {
             let faller = state
                 .fighter(seat)
                 .filter(|it| it.action == Action::Falling);
-            // This far down, no rollback will save them.
-            if let Some(faller) = faller.filter(|it| it.position.y < -6.0) {
+            if let Some(faller) = faller.filter(|it| it.position.y < CERTAIN_BELOW_M) {
                 let (gravity, speed) = (state.tuning.movement.gravity.max(0.1), -faller.velocity.y);
                 let drop = (faller.position.y - Arena::SEA_LEVEL).max(0.0);
                 let seconds = ((speed * speed + 2.0 * gravity * drop).sqrt() - speed) / gravity;

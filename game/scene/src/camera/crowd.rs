@@ -7,8 +7,9 @@ use super::lens::Lens;
 use super::rig::Goal;
 use super::scene::Scene;
 use super::shots::{self, level};
+use crate::lag::catch_up;
 
-/// From here one fighter sees over the next, whichever way they stand.
+/// At this pitch no fighter hides the one behind, whichever way they stand.
 const PITCH_RADIANS: f32 = 42f32.to_radians();
 const DISTANCE_M: f32 = 10.5;
 /// Room for a tag over each head.
@@ -41,7 +42,7 @@ impl Crowd {
     pub fn follow(&mut self, scene: &Scene, framed: &[Seat], seconds: f32) {
         let ease = |from: f32, to: f32, down_lag_s: f32| {
             let lag_s = if to > from { RISE_LAG_S } else { down_lag_s };
-            from.lerp(to, 1.0 - (-seconds / lag_s).exp())
+            from.lerp(to, catch_up(seconds, lag_s))
         };
         let (feet, next) = (scene.feet_of(framed), next_target(scene, framed));
         let (mut pressure, mut living) = (framed.len().saturating_sub(2) as f32, 0);

@@ -7,17 +7,18 @@ use moonspire_sim::{Phase, Seat, facing_of};
 use super::choice::CameraChoice;
 use super::crowd::Crowd;
 use super::fall::Fall;
-use super::rig::{Goal, MAX_TURN_RADIANS_PER_SECOND, Rig, Subject};
+use super::rig::{Goal, MAX_PITCH_RADIANS, MAX_TURN_RADIANS_PER_SECOND, Rig, Subject};
 use super::scene::Scene;
-use super::shots;
-use super::shots::Shoulder;
+use super::shots::{self, Shoulder};
 use super::view::MOON_HEADING;
+use crate::lag::catch_up;
 
 /// A slow frame is taken in steps, so that the camera moves alike at any frame rate.
 const LONGEST_STEP_S: f32 = 1.0 / 50.0;
 const LONGEST_FRAME_S: f32 = 0.5;
+const ORBIT_LAG_S: f32 = 0.3;
 const DEATH_SHOT_S: f32 = 1.8;
-/// A fall is taken up between these depths: once it is certain, and while it is still news.
+/// The camera cuts to a fall only between these depths: once it is certain, and while it is recent.
 const FALL_FROM_M: std::ops::Range<f32> = 0.5..12.0;
 const SPLASH_SHOT_S: f32 = 0.9;
 /// The view holds still for this long after a ghost last moved its mark.
@@ -99,9 +100,10 @@ pub(super) struct Director {
     sunk_s: f32,
     /// The yaw to go back to after a shot that stands apart.
     fight_yaw_radians: f32,
-
+    /// What is left of [`STEERING_S`].
     steering_s: f32,
     followed_feet: Vec3,
+    /// The match and the round of the last frame.
     round: (u32, u16),
     /// The last frame was a fixed camera's, such as the kill cam's, which is no place to glide from.
     was_fixed: bool,
@@ -124,10 +126,10 @@ impl Director {
             } => {
                 let middle = shots::middle(&scene.feet_of(&scene.living_seats()));
                 self.rig = Rig {
-                    look: self.rig.look.lerp(middle, 1.0 - (-seconds / 0.3).exp()),
+                    look: self.rig.look.lerp(middle, catch_up(seconds, ORBIT_LAG_S)),
                     yaw_radians: facing_of(MOON_HEADING) + yaw_radians,
                     turn_rate: 0.0,
-                    pitch_radians: pitch_radians.clamp(-1.5, 1.5),
+                    pitch_radians: pitch_radians.clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS),
                     distance_m: distance_m.clamp(1.0, 200.0),
                 };
                 self.rig.keep_out_of(&scene.state.arena);
@@ -260,7 +262,8 @@ impl Director {
             })
     }
 
-    /// The fall that ends a round is shown to everyone, and any other to whoever it has put out.
+    /// The fall that ends a round is shown to everyone. Any other is shown to the faller's own
+    /// screen, unless that `is_busy` with a living fighter.
     fn fall_to_follow(&self, scene: &Scene, last: Shot, is_busy: bool) -> Option<Shot> {
         let is_over = matches!(scene.state.phase, Phase::RoundOver { .. });
         if is_busy && !is_over {
@@ -270,11 +273,11 @@ impl Director {
             let splashes = scene.feet[seat].is_none() && self.sunk_s < SPLASH_SHOT_S;
             return (scene.falling(seat).is_some() || splashes).then_some(last);
         }
-        let is_news = |&seat: &Seat| {
+        let is_worth_a_cut = |&seat: &Seat| {
             let matters = is_over || last == Shot::Death(seat) || scene.locals.contains(&seat);
             matters && (scene.falling(seat)).is_some_and(|it| FALL_FROM_M.contains(&-it.1.y))
         };
-        Seat::ALL.into_iter().find(is_news).map(Shot::Fall)
+        Seat::ALL.into_iter().find(is_worth_a_cut).map(Shot::Fall)
     }
 
     fn needs_cut(&self, shot: Shot, scene: &Scene, seconds: f32) -> bool {

@@ -36,7 +36,7 @@ pub struct Fades {
 }
 
 impl Fades {
-    /// Nothing rests half faded by where it stands: it goes, or it comes back.
+    /// A thing fades out or back over time, and not by distance, so none is left part of the way.
     pub(super) fn follow(&mut self, scene: &Scene, director: &Director, seconds: f32) {
         let (arena, eye) = (&scene.state.arena, director.rig.eye());
         let subjects = director.subjects(scene);

@@ -8,8 +8,11 @@ use ts_rs::TS;
 use super::lens::Lens;
 use super::solids;
 use super::view::{MOON_HEADING, View};
+use crate::lag::catch_up;
 
 pub(super) const MAX_TURN_RADIANS_PER_SECOND: f32 = 110f32.to_radians();
+/// For a camera that is placed by hand: just short of straight up or down.
+pub(super) const MAX_PITCH_RADIANS: f32 = 1.5;
 const TURN_LAG_S: f32 = 0.16;
 const PITCH_LAG_S: f32 = 0.5;
 const BACK_AWAY_LAG_S: f32 = 0.16;
@@ -39,7 +42,7 @@ pub(super) struct Goal {
     /// The least distance. The rig adds what the subjects need.
     pub distance_m: f32,
     pub subjects: Vec<Subject>,
-    /// Framed too, but never in a hurry.
+    /// Framed too, but the rig does not back away faster to keep them.
     pub others: Vec<Subject>,
 }
 
@@ -109,7 +112,7 @@ impl Rig {
 
     /// Moves toward a goal for a short time.
     pub fn chase(&mut self, goal: &Goal, lens: Lens, seconds: f32) {
-        let share = |lag_s: f32| 1.0 - (-seconds / lag_s).exp();
+        let share = |lag_s: f32| catch_up(seconds, lag_s);
         let most = MAX_TURN_RADIANS_PER_SECOND;
         self.turn_rate += (goal.turn_rate.clamp(-most, most) - self.turn_rate) * share(TURN_LAG_S);
         self.yaw_radians = turn_between(0.0, self.yaw_radians + self.turn_rate * seconds);

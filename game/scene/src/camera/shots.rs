@@ -7,9 +7,10 @@ use moonspire_sim::glam::{Vec2, Vec3};
 use moonspire_sim::{BODY_HEIGHT, BODY_RADIUS, facing_of, forward, turn_between};
 
 use super::lens::Lens;
-use super::rig::{Goal, Rig, Subject};
+use super::rig::{Goal, MAX_PITCH_RADIANS, Rig, Subject};
 use super::view::MOON_HEADING;
 
+/// The least and the most that a free camera trails its fighter by.
 pub(super) const LEASH_M: (f32, f32) = (5.0, 8.0);
 pub(super) const RESTING_LEASH_M: f32 = 6.5;
 const LEASH_RELAX_S: f32 = 2.5;
@@ -272,7 +273,7 @@ pub(super) fn fly(rig: &mut Rig, input: CameraInput, seconds: f32) {
     let eye = rig.eye() + heading * METRES_PER_SECOND * seconds;
     let turn = turn * RADIANS_PER_SECOND * seconds;
     rig.yaw_radians = turn_between(0.0, rig.yaw_radians - turn.x);
-    rig.pitch_radians = (rig.pitch_radians - turn.y).clamp(-1.5, 1.5);
+    rig.pitch_radians = (rig.pitch_radians - turn.y).clamp(-MAX_PITCH_RADIANS, MAX_PITCH_RADIANS);
     rig.turn_rate = 0.0;
     rig.look = eye + rig.sight() * rig.distance_m;
 }

@@ -16,7 +16,7 @@ const LAMPLIGHT: Vec3 = Colour::hex(0xFFC878).rgb();
 const FROST: Vec3 = Colour::hex(0xE4F6FF).rgb();
 const SPLINTER: Vec3 = Colour::hex(0xB07C48).rgb();
 /// A slower prop throws up no spray.
-const SPRAY_SPEED: f32 = 1.5;
+const SPRAY_METRES_PER_SECOND: f32 = 1.5;
 
 pub struct Ambient<'a> {
     pub seconds: f32,
@@ -105,7 +105,7 @@ impl Ambient<'_> {
             let surface = plan.slab_at(centre).map(|slab| slab.surface);
             let slides = prop.joint.is_none() && (centre.y - half.y).abs() < 0.1;
             let velocity = body.velocity();
-            if !slides || velocity.length() < SPRAY_SPEED {
+            if !slides || velocity.length() < SPRAY_METRES_PER_SECOND {
                 continue;
             }
             let colour = if surface == Some(Surface::Ice) {

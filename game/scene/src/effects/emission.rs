@@ -17,11 +17,11 @@ const STEEL: Vec3 = Colour::hex(0x9AD8FF).rgb();
 const STAR_RADIUS_M: f32 = 0.42;
 const CLAY: Vec3 = Colour::hex(0xE08A52).rgb();
 const WOOD: Vec3 = Colour::hex(0xB98552).rgb();
-/// Over white, since a puff is shaded.
+/// Brighter than white, since the shader darkens a puff.
 const FOAM: Vec3 = Vec3::new(1.0, 1.16, 1.28);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(super) enum Kind {
     Hit,
     Kill,
     Clash,
@@ -60,7 +60,7 @@ impl Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Emission {
+pub(super) struct Emission {
     pub kind: Kind,
     pub at: Vec3,
     /// A unit vector, or zero to spread all ways.

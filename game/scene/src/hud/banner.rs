@@ -45,8 +45,7 @@ impl Banner {
 }
 
 fn goal(state: &State) -> String {
-    let needed = u16::from(state.settings.rounds_to_win);
-    let is_close = (state.living_fighters()).any(|(seat, _)| state.score(seat) + 1 >= needed);
+    let needed = state.settings.rounds_to_win;
     let has_teams = (state.living_fighters()).any(|(seat, _)| state.team(seat).is_some());
     let streaks = (state.living_fighters()).filter_map(|(seat, _)| state.player(seat));
     let streak = streaks.max_by_key(|player| player.streak);
@@ -62,7 +61,7 @@ fn goal(state: &State) -> String {
         (Mode::Rounds, _) if needed == 1 && has_teams => "The last team standing wins".into(),
         (Mode::Rounds, _) if needed == 1 => "The last one standing wins".into(),
         (Mode::Rounds, _) if state.round <= 1 => format!("First to {needed} rounds"),
-        (Mode::Rounds, _) if is_close => "Match point".into(),
+        (Mode::Rounds, _) if widgets::is_match_point(state) => "Match point".into(),
         (Mode::Rounds, _) => String::new(),
     }
 }

@@ -161,7 +161,7 @@ pub(super) fn paint(hud: Hud, mut overlay: ResMut<Overlay>, mut callouts: Local<
     }
     redden_edges(&mut overlay, callouts.hurt);
 
-    let is_crowded = stage.current.living_fighters().count() > 2;
+    let is_crowded = hud.is_crowded();
     let shown_s = if is_crowded { CROWDED_SHOWN_S } else { SHOWN_S };
     let wanted = callouts.latest.clone().filter(|_| callouts.age_s < shown_s);
     let Some((callout, shown)) = callouts.showing.follow(wanted, hud.seconds()) else {

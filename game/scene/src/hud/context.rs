@@ -80,6 +80,11 @@ impl Hud<'_> {
             .collect()
     }
 
+    /// Whether more are alive than a duel has.
+    pub fn is_crowded(&self) -> bool {
+        self.stage.current.living_fighters().count() > 2
+    }
+
     /// A phone has room only for smaller text.
     pub fn is_small(&self) -> bool {
         self.view.size.min_element() < 500.0
@@ -124,5 +129,12 @@ impl Hud<'_> {
     pub fn name(&self, seat: Seat) -> &str {
         let player = self.stage.current.player(seat);
         player.map_or("Someone", |player| player.name.as_str())
+    }
+
+    pub fn name_or_you(&self, seat: Seat) -> &str {
+        match self.is_you(seat) {
+            true => "You",
+            false => self.name(seat),
+        }
     }
 }

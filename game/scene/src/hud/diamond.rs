@@ -16,6 +16,7 @@ use crate::camera::Viewpoint;
 use crate::stage::Source;
 
 const GAP_PX: f32 = 4.0;
+const KEY_PX: f32 = 13.0;
 const OVERVIEW: Icon = Icon {
     fill: "M12 9.5a2.5 2.5 0 1 1 0 5 2.5 2.5 0 0 1 0-5z",
     stroke: "M3 8.5V3h5.5M15.5 3H21v5.5M21 15.5V21h-5.5M8.5 21H3v-5.5",
@@ -77,7 +78,7 @@ pub(super) fn paint(
     });
 
     let is_on = viewpoint.wants_overview;
-    let is_of_use = is_on || hud.stage.current.living_fighters().count() > 2;
+    let is_of_use = is_on || hud.is_crowded();
     let is_offered = is_of_use && fights && (has_legend || has_buttons);
     let layout = if hud.is_touch() { touch } else { legend };
     let outward = (layout.diamond.x - overlay.size.x / 2.0).signum();
@@ -89,12 +90,18 @@ pub(super) fn paint(
         let colour = if is_on { Colour::GOLD } else { Colour::MIST };
         overlay.rounded_rect(area, 8.0, Colour::PANEL);
         overlay.icon(OVERVIEW, centre, (size_px * 0.65).round(), colour);
-        if let Some(label) = hud.controls.label(Verb::Overview) {
-            let half = prompt::key_size(overlay, &label, 13.0) / 2.0;
-            let at = (centre - Vec2::Y * size_px * 0.8).min(overlay.safe_area().max - half - 4.0);
-            prompt::key_cap(overlay, &label, at, 13.0);
-        }
+        let above = centre - Vec2::Y * size_px * 0.8;
+        paint_key(&hud, overlay, Verb::Overview, above);
     });
+}
+
+/// A verb's key cap, if it has one, kept on the screen however long its label is.
+fn paint_key(hud: &Hud, overlay: &mut Overlay, verb: Verb, centre: Vec2) {
+    if let Some(label) = hud.controls.label(verb) {
+        let half = prompt::key_size(overlay, &label, KEY_PX) / 2.0;
+        let at = centre.min(overlay.safe_area().max - half - GAP_PX);
+        prompt::key_cap(overlay, &label, at, KEY_PX);
+    }
 }
 
 /// Claims a bottom corner, as far in as a control reaches from its centre. True if it was given.
@@ -149,18 +156,14 @@ impl Diamond {
                     overlay.icon(icon, at, size_px, colour.mixed(Colour::WHITE, pressed));
                     overlay.text(name, centre + Vec2::Y * radius * 0.44, small);
                 });
-                if let Some(label) = hud.controls.label(verb) {
-                    // On the outer side, clear of the arrows, and kept on the screen however long it is.
-                    let half = prompt::key_size(overlay, &label, 13.0) / 2.0;
-                    let outward = match verb {
-                        Verb::Sweep => Vec2::new(0.55, 1.1),
-                        Verb::Roll => Vec2::new(-0.55, 1.1),
-                        Verb::Leap => Vec2::new(0.0, -1.2),
-                        _ => Vec2::new(0.0, 1.1),
-                    };
-                    let at = (centre + outward * radius).min(overlay.safe_area().max - half - 4.0);
-                    prompt::key_cap(overlay, &label, at, 13.0);
-                }
+                // On the outer side, clear of the arrows.
+                let outward = match verb {
+                    Verb::Sweep => Vec2::new(0.55, 1.1),
+                    Verb::Roll => Vec2::new(-0.55, 1.1),
+                    Verb::Leap => Vec2::new(0.0, -1.2),
+                    _ => Vec2::new(0.0, 1.1),
+                };
+                paint_key(hud, overlay, verb, centre + outward * radius);
             });
         }
     }

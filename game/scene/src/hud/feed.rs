@@ -30,12 +30,7 @@ fn describe(hud: &Hud, overlay: &mut Overlay, death: EventKind) -> Option<Line> 
         return None;
     };
     let mut named = |prompt: Prompt, seat| {
-        let name = if hud.is_you(seat) {
-            "You"
-        } else {
-            hud.name(seat)
-        };
-        let name = widgets::shortened(overlay, name, STYLE, NAME_PX);
+        let name = widgets::shortened(overlay, hud.name_or_you(seat), STYLE, NAME_PX);
         let (icon, colour) = (hud.emblem(seat)).unwrap_or((hud.crest(seat), hud.colour(seat)));
         prompt.icon(icon, colour).name(&name, hud.colour(seat))
     };

@@ -11,6 +11,7 @@ use moonspire_sim::{
 use super::context::Hud;
 use super::motion::Showing;
 use super::prompt::Prompt;
+use super::widgets;
 use crate::camera::CameraChoice;
 use crate::figure::ghost;
 use crate::stage::Source;
@@ -59,13 +60,11 @@ fn watching(hud: &Hud) -> Option<Prompt> {
     if !is_out || !(waits || hud.stage.seat.is_none()) || state.living_fighters().count() < 2 {
         return None;
     }
-    let needed = u16::from(state.settings.rounds_to_win);
-    let may_be_last = (state.living_fighters()).any(|(seat, _)| state.score(seat) + 1 >= needed);
     let prompt = match hud.controls.watched() {
         Some(seat) => Prompt::new("Watching").player(hud, seat).say("·"),
         None if hud.stage.seat.is_none() => Prompt::default(),
         None if state.settings.mode == Mode::WinnerStays => Prompt::default(),
-        None if may_be_last => Prompt::new("Match point ·"),
+        None if widgets::is_match_point(state) => Prompt::new("Match point ·"),
         None => Prompt::new("You are in the next round ·"),
     };
     Some(match hud.is_touch() {

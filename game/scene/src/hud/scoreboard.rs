@@ -250,12 +250,7 @@ impl Entry {
             name_px -= count_px + 16.0;
         }
         let style = TextStyle::new(13.0).coloured(Colour::PAPER.faded(presence.max(0.6)));
-        let name = if hud.is_you(seat) {
-            "You"
-        } else {
-            hud.name(seat)
-        };
-        let name = widgets::shortened(overlay, name, style, name_px);
+        let name = widgets::shortened(overlay, hud.name_or_you(seat), style, name_px);
         overlay.text(&name, area.min + Vec2::new(45.0, 13.0), style);
     }
 

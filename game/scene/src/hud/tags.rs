@@ -13,6 +13,7 @@ use super::motion::Fade;
 use super::widgets::{self, Health};
 use crate::camera::Viewpoint;
 use crate::figure::Figure;
+use crate::lag::catch_up;
 use crate::talk::Talk;
 use label::Label;
 use place::{Place, Room};
@@ -65,7 +66,7 @@ pub(super) fn paint(
     let is_new = hud.own().is_none() || state.phase == Phase::Countdown;
     tags.alive_s = if is_new { 0.0 } else { tags.alive_s + seconds };
     let is_introduced = tags.alive_s > INTRODUCTION_S;
-    let is_crowded = state.living_fighters().count() > 2;
+    let is_crowded = hud.is_crowded();
     let is_own = |seat| viewpoint.seats.contains(&seat);
     let is_target = |seat| {
         let target = |&own: &Seat| state.fighter(own)?.target;
@@ -80,7 +81,7 @@ pub(super) fn paint(
     areas.faces.clear();
     for figure in figures.iter().filter(|figure| figure.dissolve < 1.0) {
         let height_m = &mut tags.seats[figure.seat].height_m;
-        *height_m += (figure.head.y - *height_m) * (1.0 - (-seconds / HEIGHT_LAG_S).exp());
+        *height_m += (figure.head.y - *height_m) * catch_up(seconds, HEIGHT_LAG_S);
         let Some(face) = view.project(figure.head) else {
             continue;
         };

@@ -85,7 +85,7 @@ pub(super) fn mark_floor(hud: Hud, viewpoint: Res<Viewpoint>, effects: Option<Re
     }
     let floor = |seat| Some(hud.stage.feet(seat)?.with_y(0.0));
     let wider_m = |seat| EMBLEM_M * f32::from(state.team(seat).is_some());
-    let needs_finding = state.living_fighters().count() > 2 || viewpoint.seats.len() > 1;
+    let needs_finding = hud.is_crowded() || viewpoint.seats.len() > 1;
     for (seat, _) in state.living_fighters() {
         let feet = floor(seat).filter(|_| needs_finding && viewpoint.seats.contains(&seat));
         marks.extend(feet.map(|feet| ring(feet, OWN_RING_M + wider_m(seat), Colour::WHITE, 1.0)));

@@ -49,6 +49,12 @@ pub(super) fn round_name(state: &State) -> String {
     }
 }
 
+/// Whether this round could decide the match.
+pub(super) fn is_match_point(state: &State) -> bool {
+    let needed = u16::from(state.settings.rounds_to_win);
+    (state.living_fighters()).any(|(seat, _)| state.score(seat) + 1 >= needed)
+}
+
 /// How many more hits a fighter can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Health {

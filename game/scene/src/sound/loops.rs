@@ -9,13 +9,13 @@ use crate::stage::Stage;
 
 /// The wind is heard from this far upwind, and is at full volume at this speed.
 const UPWIND_M: f32 = 4.0;
-const STIFF_WIND: f32 = 8.0;
+const STIFF_WIND_METRES_PER_SECOND: f32 = 8.0;
 /// A torch fades to nothing at this distance, so only the nearest few play.
 const TORCH_HEARD_M: f32 = 15.0;
 /// The sea grows louder within this distance of an edge.
 const SEA_HEARD_M: f32 = 10.0;
 /// A prop is at its loudest at this speed.
-const LOUD_SPEED: f32 = 6.0;
+const LOUD_METRES_PER_SECOND: f32 = 6.0;
 /// A plank creaks loudest at this droop. It is silent once it has dropped much farther.
 const CREAKING_RADIANS: f32 = 0.12;
 /// The drums swell, and the tune gives way to them, over this much of a round.
@@ -28,7 +28,7 @@ pub(super) fn sounding(stage: &Stage, ear: Vec3, wind: Vec3) -> Vec<Cue> {
     let fight = fight(&stage.confirmed);
     let mut loops = vec![
         Cue::new("wind", ear - wind.normalize_or_zero() * UPWIND_M)
-            .volume((wind.length() / STIFF_WIND).min(1.5)),
+            .volume((wind.length() / STIFF_WIND_METRES_PER_SECOND).min(1.5)),
         Cue::new("sea", ear + outward * (1.0 - to_edge) * UPWIND_M).volume(1.0 - 0.65 * to_edge),
         Cue::new("nocturne", None).volume(1.0 - 0.35 * fight),
         Cue::new("drums", None).volume(fight),
@@ -70,7 +70,8 @@ fn loose_things(arena: &Arena) -> impl Iterator<Item = Cue> {
             "scrape"
         };
         let speed = body.velocity().with_y(0.0).length();
-        let cue = Cue::new(name, body.position).volume((speed / LOUD_SPEED).min(1.0) - 0.05);
+        let cue =
+            Cue::new(name, body.position).volume((speed / LOUD_METRES_PER_SECOND).min(1.0) - 0.05);
         Cue { id, ..cue }
     });
     let planks = arena.plan().planks.iter().enumerate();
