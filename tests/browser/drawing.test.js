@@ -37,6 +37,21 @@ function countCalls() {
   }
 }
 
+/** Runs in the page. It ends in a later task than the loss, since only then may the context be restored. */
+function loseContext() {
+  const canvas = document.getElementById("game");
+  window.switchboard = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+  window.switchboard.loseContext();
+  return new Promise((resolve) => canvas.addEventListener("webglcontextlost", () => setTimeout(resolve)));
+}
+
+/** Runs in the page. */
+function restoreContext() {
+  const canvas = document.getElementById("game");
+  window.switchboard.restoreContext();
+  return new Promise((resolve) => canvas.addEventListener("webglcontextrestored", () => resolve()));
+}
+
 /** Runs in the page: draws a frame, and counts the pixels of the moon, the sky, fire and the first fighter. */
 function census() {
   window.nextFrame();
@@ -194,18 +209,19 @@ test("drawing", async (t) => {
   });
 
   await t.test("the picture comes back after the context is lost", async () => {
-    await player.page.evaluate(async () => {
-      const canvas = document.getElementById("game");
-      window.switchboard = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
-      const lost = new Promise((resolve) => canvas.addEventListener("webglcontextlost", resolve));
-      window.switchboard.loseContext();
-      await lost;
-    });
+    await player.page.evaluate(loseContext);
     await studio.reaches("lost");
-    await player.page.evaluate(() => window.switchboard.restoreContext());
+    await player.page.evaluate(restoreContext);
     await studio.reaches("ready");
     await assertShowsTheTower(studio);
     await assertShowsText(studio);
     assert.equal((await player.status()).error, null);
+  });
+
+  await t.test("the picture comes back after the context is lost and restored between two frames", async () => {
+    await player.page.evaluate(loseContext);
+    await player.page.evaluate(restoreContext);
+    await studio.reaches("ready");
+    await assertShowsTheTower(studio);
   });
 });

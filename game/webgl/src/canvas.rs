@@ -1,5 +1,8 @@
 //! The page's canvas and its context.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use moonspire_sim::glam::UVec2;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -10,6 +13,7 @@ use crate::Gl;
 pub struct Canvas {
     element: HtmlCanvasElement,
     pub gl: Gl,
+    was_lost: Rc<Cell<bool>>,
 }
 
 impl Canvas {
@@ -22,19 +26,29 @@ impl Canvas {
         let context = element
             .get_context_with_context_options("webgl2", &options)
             .ok()??;
-        // Unless its loss is cancelled, a context is never given back.
-        let cancel =
-            Closure::<dyn Fn(web_sys::Event)>::new(|event: web_sys::Event| event.prevent_default());
+        let was_lost = Rc::new(Cell::new(false));
+        let flag = was_lost.clone();
+        let on_loss = Closure::<dyn Fn(web_sys::Event)>::new(move |event: web_sys::Event| {
+            flag.set(true);
+            // Unless its loss is cancelled, a context is never given back.
+            event.prevent_default();
+        });
         element
             .add_event_listener_with_callback(
                 "webglcontextlost",
-                cancel.into_js_value().unchecked_ref(),
+                on_loss.into_js_value().unchecked_ref(),
             )
             .ok()?;
         Some(Self {
             element,
             gl: context.dyn_into().ok()?,
+            was_lost,
         })
+    }
+
+    /// Whether the context has been lost since the last call, even if it is back by now.
+    pub fn take_loss(&self) -> bool {
+        self.was_lost.take()
     }
 
     pub fn resize(&self, pixels: UVec2) {

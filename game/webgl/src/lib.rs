@@ -60,7 +60,9 @@ fn match_pixel_ratio(status: Res<RenderStatus>, view: Res<View>, mut overlay: Re
 
 fn draw(world: &mut World) {
     let canvas = world.non_send::<Canvas>().clone();
-    let kept = world.remove_non_send::<Renderer>();
+    // A hidden tab makes no frames, so its context can be lost and restored between two of them.
+    let was_lost = canvas.take_loss();
+    let kept = world.remove_non_send::<Renderer>().filter(|_| !was_lost);
     let start = || {
         let bare = world.resource::<Options>().switch("scene") == Some("bare");
         Renderer::new(canvas.clone(), world.resource::<Governor>().quality, bare)

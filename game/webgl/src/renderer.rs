@@ -159,26 +159,16 @@ impl Renderer {
         let is_on_show = self
             .ready_at
             .is_some_and(|at| at.elapsed().as_millis() > LOADING_FADE_MS);
-        if self
-            .quality
-            .is_some_and(|shown| shown.detail() == wanted.detail())
-            && !is_on_show
-        {
-            return self.quality = Some(wanted);
-        }
+        let keeps_detail = self.quality.map(Quality::detail) == Some(wanted.detail());
         let pipelines = &mut self.pipelines[wanted.detail() as usize];
-        if pipelines.is_complete() {
+        if pipelines.is_complete() || (keeps_detail && !is_on_show) {
             self.quality = Some(wanted);
             return;
         }
         let started = Instant::now();
         while let Some(outcome) = pipelines.compile_next(&self.canvas.gl) {
             match outcome {
-                Ok(material)
-                    if self
-                        .quality
-                        .is_none_or(|shown| shown.detail() == wanted.detail()) =>
-                {
+                Ok(material) if keeps_detail || self.quality.is_none() => {
                     self.draws.warm_up(material)
                 }
                 Ok(_) => {}
