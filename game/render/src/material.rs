@@ -65,3 +65,16 @@ impl Material {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_picture_at_the_lowest_quality_waits_for_only_six_materials() {
+        use Material::*;
+        let mut needed = Material::all_for(Detail::Flat);
+        needed.retain(|material| !material.can_wait(Detail::Flat));
+        assert_eq!(needed, [Figure, Overlay, Inlay, Floor, Pillar, Dome]);
+    }
+}
