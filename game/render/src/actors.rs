@@ -11,6 +11,7 @@ use moonspire_scene::{
 use moonspire_sim::glam::{Mat4, Vec3, Vec4};
 use moonspire_sim::{BLADE_LENGTH, MAX_FIGHTERS, POT_COUNT, POT_RADIUS};
 
+use crate::groups::LONGEST_STEP_M;
 use crate::picture::Picture;
 use crate::quality::Detail;
 use crate::status::RenderStatus;
@@ -77,10 +78,9 @@ pub(crate) fn compose(
         footlights: extras.has_footlights.then_some(FOOTLIGHTS),
     };
     cast.add_all(&everyone, &swords, &pots, view.eye, shows);
-    extras
-        .ornaments
-        .iter()
-        .for_each(|ornament| cast.add_ornament(ornament));
+    for ornament in &extras.ornaments {
+        cast.add_ornament(ornament);
+    }
     picture.actors = cast.actors;
 
     let mut ambient = Ambient {
@@ -106,7 +106,7 @@ fn pots(stage: &Stage) -> Vec<Mat4> {
         let now = now.as_ref()?;
         // One that has been put back for a new round does not fly there.
         let before = before
-            .filter(|before| before.position.distance(now.position) < 1.0)
+            .filter(|before| before.position.distance(now.position) < LONGEST_STEP_M)
             .unwrap_or(*now);
         Some(Mat4::from_rotation_translation(
             before.rotation.lerp(now.rotation, stage.blend),

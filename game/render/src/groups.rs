@@ -16,8 +16,8 @@ const FADE_SECONDS: f32 = 0.2;
 const FAR_EYE_M: f32 = 45.0;
 /// A roof is taken off for an eye that is higher than this.
 const EAVES_M: f32 = 9.0;
-/// A prop that moved farther in a tick was put there, and does not glide.
-const LONGEST_STEP_M: f32 = 1.0;
+/// A prop or a pot that moved farther in a tick was put there, and is not interpolated.
+pub(crate) const LONGEST_STEP_M: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Group {

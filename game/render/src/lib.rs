@@ -20,7 +20,7 @@ pub use actors::{Actor, Actors, JOINT_ROWS};
 pub use material::Material;
 pub use ornaments::ornament_models;
 pub use picture::Picture;
-pub use quality::{Detail, FrameInterval, Governor, Quality};
+pub use quality::{Detail, FrameInterval, Governor, MOST_SIDE_PX, Quality};
 pub use scenery::{
     CLOUD_SIZE, NOISE_LEVELS, NOISE_SIZE, Parts, Place, Scenery, SceneryVertex, clouds, noise, pot,
 };

@@ -20,7 +20,7 @@ const CAPPED_MS: Range<f32> = 31.0..36.0;
 /// With fewer pixels than this to a CSS pixel, text is too blurred for an automatic choice.
 const LEGIBLE_RATIO: f32 = 0.7;
 /// The longest side that every WebGL2 device can draw.
-const MOST_SIDE_PX: f32 = 2048.0;
+pub const MOST_SIDE_PX: u32 = 2048;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS,
@@ -68,7 +68,7 @@ impl Quality {
             Self::High => 2560.0 * 1440.0,
         };
         let css = css.max(Vec2::ONE);
-        let fits = MOST_SIDE_PX.max(most_side as f32) / css.max_element();
+        let fits = MOST_SIDE_PX.max(most_side) as f32 / css.max_element();
         let ratio = (budget / css.element_product())
             .sqrt()
             .min(device_ratio)

@@ -9,6 +9,8 @@ use moonspire_peer::{Net, PeerSet, PeerTick};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use crate::lobby::refusal;
+
 const STATUS: Topic<Status> = Topic::new("connect.status");
 
 pub(crate) fn plugin(app: &mut App) {
@@ -47,8 +49,7 @@ fn join(
         hide_address,
         ..default()
     });
-    let opened = joining.map(|transport| connection.open(transport));
-    opened.err().map(|cause| cause.to_string())
+    refusal(joining.map(|transport| connection.open(transport)))
 }
 
 fn tell_status(

@@ -118,8 +118,7 @@ fn network(In(()): In<()>, net: Res<Net>, shaping: Res<Shaping>, test: Res<SyncT
 
 /// Answers with the reason, if the shaping is impossible.
 fn shape(In(wanted): In<Shaping>, mut shaping: ResMut<Shaping>) -> Option<String> {
-    let outcome = wanted.checked().map(|wanted| *shaping = wanted);
-    outcome.err().map(|error| error.to_string())
+    refusal(wanted.checked().map(|wanted| *shaping = wanted))
 }
 
 fn clock(In(control): In<ClockControl>, mut net: ResMut<Net>) -> Option<String> {

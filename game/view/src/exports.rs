@@ -48,7 +48,7 @@ pub fn tick(now_ms: f64) {
     APP.with_borrow_mut(|app| moonspire_peer::tick(app.world_mut(), duration(now_ms)));
 }
 
-/// Makes one frame, or nothing while the renderer is still starting.
+/// Makes one frame. The first two calls only finish setting up the plugins.
 #[wasm_bindgen]
 pub fn frame() {
     APP.with_borrow_mut(|app| match app.plugins_state() {

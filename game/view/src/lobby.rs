@@ -10,7 +10,6 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use moonspire_bridge::{Bridge, Outbox, Topic};
-use moonspire_net::CommandError;
 use moonspire_peer::game::{Profile, net_seat};
 use moonspire_peer::{Confirmed, Net, Now, PeerSet, PeerTick};
 use moonspire_sim::{BotKind, Command, Seat, Variant};
@@ -19,7 +18,7 @@ use room::RoomView;
 pub(crate) use wishes::Wishes;
 
 const CHANGED: Topic<RoomView> = Topic::new("lobby.changed");
-/// For pings, which never rest, and for whatever changes while the match's clock is stopped.
+/// For pings, which change all the time, and for whatever changes while the match's clock is stopped.
 const REFRESH_PERIOD: Duration = Duration::from_millis(100);
 
 pub(crate) fn plugin(app: &mut App) {
@@ -64,8 +63,8 @@ fn tell_of_changes(
     }
 }
 
-/// Why a command was refused, if it was.
-pub(crate) fn refusal(outcome: Result<(), CommandError>) -> Option<String> {
+/// Why a call was refused, if it was.
+pub(crate) fn refusal(outcome: Result<(), impl ToString>) -> Option<String> {
     outcome.err().map(|error| error.to_string())
 }
 
@@ -75,7 +74,7 @@ fn command(In(command): In<Command>, mut net: ResMut<Net>) -> Option<String> {
         net.set_profile(Profile::person(name));
     }
     match command {
-        // Alone, that goes back to the frozen numbers, which this release's table may have left.
+        // That command alone restores the rules' frozen defaults, which may differ from Classic.
         Command::ResetTuning => play_variant(In(Variant::Classic), net),
         command => refusal(net.send_command(command)),
     }

@@ -13,6 +13,8 @@ use moonspire_sim::Seat;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::lobby::refusal;
+
 const COMPANY: Topic<Company> = Topic::new("talk.company");
 const MAIL: Topic<Letter> = Topic::new("talk.mail");
 const REFRESH_PERIOD: Duration = Duration::from_millis(100);
@@ -102,8 +104,7 @@ fn send(In(Letter { contact, text }): In<Letter>, mut net: ResMut<Net>) -> Optio
     let Ok(peer) = u64::from_str_radix(&contact, 16) else {
         return Some("that is no contact's id".into());
     };
-    let sent = net.send_mail(PeerId(peer), text.as_bytes());
-    sent.err().map(|cause| cause.to_string())
+    refusal(net.send_mail(PeerId(peer), text.as_bytes()))
 }
 
 #[derive(Deserialize, TS)]

@@ -1,4 +1,4 @@
-//! The room that outlasts its evenings: its people and its door, and the copy that the page keeps.
+//! What a room keeps between visits: its people, who may join, and the copy that the page stores.
 
 use base64::prelude::*;
 use bevy::prelude::*;
@@ -9,6 +9,8 @@ use moonspire_peer::{Confirmed, Net};
 use moonspire_sim::Name;
 use serde::Serialize;
 use ts_rs::TS;
+
+use super::refusal;
 
 pub(super) fn plugin(app: &mut App) {
     app.on_call(
@@ -22,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Answers with why it was refused, if it was.
 fn manage(In(command): In<RoomCommand>, mut net: ResMut<Net>) -> Option<String> {
-    net.manage_room(command).err().map(|it| it.to_string())
+    refusal(net.manage_room(command))
 }
 
 fn save(_: In<()>, net: Res<Net>, state: Res<Confirmed>) -> Option<String> {

@@ -79,7 +79,7 @@ struct PlayerView {
     streak: u16,
     /// This match's rounds or kills, for their whole team.
     wins: u16,
-    /// A person's over all the room's evenings, and a bot's since it came.
+    /// A person's since the room was made, and a bot's since it came.
     matches_won: u32,
 }
 
@@ -158,6 +158,7 @@ impl RoomView {
         }
     }
 
+    /// So that a ping alone does not make the view count as changed.
     pub(super) fn keep_pings(&mut self, earlier: &Self) {
         for (player, was) in self.players.iter_mut().zip(&earlier.players) {
             if player.seat == was.seat && player.ping_ms.is_some() {

@@ -5,14 +5,11 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use moonspire_bridge::Bridge;
-use moonspire_render::{Governor, Quality};
+use moonspire_render::{Governor, MOST_SIDE_PX, Quality};
 use moonspire_sim::TICKS_PER_SECOND;
 use moonspire_sim::glam::UVec2;
 use serde::Deserialize;
 use ts_rs::TS;
-
-/// The longest side that every WebGL2 device can draw.
-const MOST_SIDE_PX: u32 = 2048;
 
 #[derive(Deserialize, TS)]
 struct FilmSettings {
