@@ -1,16 +1,14 @@
 //! The operator's secret, which a dedicated host proves so that the service vouches for it.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use base64::prelude::*;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
+use crate::small_file::{self, MAX_SECRET_BYTES};
 use crate::start_error::StartError;
-
-const MAX_BYTES: u64 = 4096;
 
 /// Holds the token's hash, which fits in a header whatever the token is made of.
 pub struct HostToken(String);
@@ -19,14 +17,8 @@ impl HostToken {
     /// A byte order mark, and white space around the token, are no part of it.
     pub fn read(file: &Path) -> Result<Self, StartError> {
         let read = || {
-            let mut bytes = Vec::new();
-            File::open(file)?
-                .take(MAX_BYTES + 1)
-                .read_to_end(&mut bytes)?;
+            let bytes = small_file::read(file, MAX_SECRET_BYTES)?;
             match encoding_rs::UTF_8.decode(&bytes).0.trim() {
-                _ if bytes.len() as u64 > MAX_BYTES => {
-                    Err(io::Error::other(format!("it is over {MAX_BYTES} bytes")))
-                }
                 "" => Err(io::Error::other("the file is empty")),
                 // Undecodable bytes all read alike, which would make a random file easy to guess.
                 token if token.contains(char::REPLACEMENT_CHARACTER) => {

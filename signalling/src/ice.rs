@@ -1,10 +1,10 @@
 //! The STUN and TURN servers that players are told of.
 
+use std::io;
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
-use std::{fs, io};
 
 use axum::http::Uri;
 use base64::prelude::*;
@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 
 use crate::ice_file::IceFile;
 use crate::options::Options;
+use crate::small_file::{self, MAX_SECRET_BYTES};
 use crate::start_error::StartError;
 use crate::urls::is_loopback;
 
@@ -103,7 +104,8 @@ impl Ice {
 }
 
 fn read_turn_secret(file: &Path) -> Result<Vec<u8>, StartError> {
-    let secret = fs::read(file).and_then(|bytes| match bytes.trim_ascii() {
+    let bytes = small_file::read(file, MAX_SECRET_BYTES);
+    let secret = bytes.and_then(|bytes| match bytes.trim_ascii() {
         [] => Err(io::Error::other("the file is empty")),
         secret => Ok(secret.to_vec()),
     });

@@ -1,13 +1,12 @@
 //! ICE servers from a file, which another program may replace while the service runs.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use moonspire_signalling_protocol::IceServer;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::small_file;
 use crate::start_error::StartError;
 use crate::urls::{is_stun_url, turn_url};
 
@@ -64,13 +63,7 @@ impl IceFile {
 }
 
 fn read(path: &Path) -> Result<Vec<IceServer>, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| cause.to_string())?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("it is over {MAX_BYTES} bytes"));
-    }
+    let bytes = small_file::read(path, MAX_BYTES).map_err(|cause| cause.to_string())?;
     // This follows a byte order mark, which PowerShell and some editors write.
     parse(&encoding_rs::UTF_8.decode(&bytes).0)
 }

@@ -4,11 +4,13 @@
 //! client's id follows from a key that the client keeps. A restart therefore loses nothing.
 
 mod addresses;
+mod bind;
 mod bucket;
 mod code;
 mod host_token;
 mod ice;
 mod ice_file;
+mod lan;
 mod listener;
 mod mailbox;
 mod metrics;
@@ -22,19 +24,19 @@ mod rooms;
 mod routes;
 mod server;
 mod service;
+mod small_file;
 mod socket;
-mod sockets;
 mod start_error;
 mod stun;
 mod urls;
 
 pub use addresses::ClientAddress;
+pub use bind::every_address;
 pub use code::{MalformedCode, RoomCode};
 pub use host_token::HostToken;
 pub use listener::{Handshake, Stream};
 pub use options::Options;
 pub use process::{Logging, stop_requested};
 pub use server::{DEFAULT_PORT, Server};
-pub use sockets::every_address;
 pub use start_error::StartError;
 pub use urls::{is_loopback, web_url};

@@ -45,7 +45,7 @@ pub struct Options {
     pub(crate) turn_secret_file: Option<PathBuf>,
     /// A JSON list of more ICE servers, with their passwords. It is read again when it changes
     #[arg(long, env = "MOONSPIRE_ICE_FILE", value_name = "FILE")]
-    pub ice_file: Option<PathBuf>,
+    pub(crate) ice_file: Option<PathBuf>,
     /// A file that holds a secret. The service vouches for a dedicated host that has the same one
     #[arg(long, env = "MOONSPIRE_HOST_TOKEN_FILE", value_name = "FILE")]
     pub(crate) host_token_file: Option<PathBuf>,

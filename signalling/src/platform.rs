@@ -5,8 +5,8 @@ use std::net::Ipv4Addr;
 
 use axum::http::HeaderName;
 
+use crate::bind::every_address;
 use crate::options::Options;
-use crate::sockets::every_address;
 use crate::start_error::StartError;
 use crate::urls::web_url;
 

@@ -5,6 +5,8 @@ use axum::extract::ws::CloseFrame;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+const RETRY_AFTER_SECONDS: &str = "5";
+
 /// Each sentence is shown to players, and must fit the 123 bytes of a close frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Refusal {
@@ -72,8 +74,8 @@ impl Refusal {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let status = self.status();
-        let may_pass = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
-        let retry = may_pass.then_some([(header::RETRY_AFTER, "5")]);
+        let is_temporary = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
+        let retry = is_temporary.then_some([(header::RETRY_AFTER, RETRY_AFTER_SECONDS)]);
         let body = serde_json::json!({ "error": self.to_string() });
         (status, retry, Json(body)).into_response()
     }

@@ -42,6 +42,14 @@ pub struct Rooms {
     stopping: bool,
 }
 
+/// A public room that has space.
+struct OpenRoom<'a> {
+    code: &'a RoomCode,
+    has_dedicated_host: bool,
+    players: usize,
+    reserved_seats: usize,
+}
+
 pub struct Counts {
     pub sockets: usize,
     pub rooms: usize,
@@ -142,23 +150,24 @@ impl Rooms {
         found
     }
 
-    /// The public rooms that have space: whether each has a dedicated host, the players in it, and
-    /// the seats reserved in it.
-    fn open_rooms(&self) -> impl Iterator<Item = (bool, usize, usize, &RoomCode)> {
+    fn open_rooms(&self) -> impl Iterator<Item = OpenRoom<'_>> {
         self.public.iter().filter_map(|(code, reservations)| {
             let members = self.members(code);
             let players = members.iter().filter(|member| !member.dedicated).count();
             let has_space =
                 players + reservations.len() < QUICK_PLAY_SEATS && members.len() < MAX_MEMBERS;
-            has_space.then_some((players < members.len(), players, reservations.len(), code))
+            has_space.then_some(OpenRoom {
+                code,
+                has_dedicated_host: players < members.len(),
+                players,
+                reserved_seats: reservations.len(),
+            })
         })
     }
 
     /// The public room with space that has the most players, and how many. It reserves nothing.
     pub fn busiest_open_room(&self) -> Option<(usize, RoomCode)> {
-        let rooms = self
-            .open_rooms()
-            .map(|(_, players, _, code)| (players, code));
+        let rooms = self.open_rooms().map(|room| (room.players, room.code));
         let (players, code) = rooms.max().filter(|&(players, _)| players > 0)?;
         Some((players, code.clone()))
     }
@@ -171,8 +180,11 @@ impl Rooms {
         now: Instant,
     ) -> Result<RoomCode, Refusal> {
         self.sweep(now);
-        let rank = |(has_host, players, reserved, code)| (has_host, players + reserved, code);
-        let code = match self.open_rooms().map(rank).max() {
+        let ranked = self.open_rooms().map(|room| {
+            let taken_seats = room.players + room.reserved_seats;
+            (room.has_dedicated_host, taken_seats, room.code)
+        });
+        let code = match ranked.max() {
             Some((.., code)) => RoomCode::clone(code),
             None if self.public.len().max(self.members.len()) >= self.limits.max_rooms as usize => {
                 return Err(Refusal::TooManyRooms);

@@ -98,7 +98,7 @@ async fn metrics(State(service): Shared) -> impl IntoResponse {
     (kind, service.metrics.to_text(counts))
 }
 
-/// A page on any origin may read the answer, since a refusal is of no use unread.
+/// CORS lets any origin read the answer, so that a page which is refused can say why.
 async fn guard_api(State(service): Shared, mut request: Request, next: Next) -> Response {
     let mut response = match check(&service, &request) {
         Ok(address) => {

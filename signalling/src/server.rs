@@ -10,11 +10,12 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep};
 
+use crate::bind::bind_tcp;
 use crate::host_token::HostToken;
 use crate::ice::Ice;
+use crate::lan::lan_address;
 use crate::listener::{self, Handshake, Site};
 use crate::service::Service;
-use crate::sockets::{bind_tcp, lan_address};
 use crate::start_error::StartError;
 use crate::urls::origin;
 use crate::{Options, platform, routes, stun};
@@ -23,6 +24,7 @@ pub const DEFAULT_PORT: u16 = 3536;
 const SWEEP_PERIOD: Duration = Duration::from_secs(10);
 const ICE_FILE_PERIOD: Duration = Duration::from_millis(500);
 const STOP_WAIT: Duration = Duration::from_secs(2);
+const STOP_POLL_PERIOD: Duration = Duration::from_millis(20);
 
 /// The service, listening but not yet answering.
 pub struct Server {
@@ -160,7 +162,7 @@ impl Server {
         // Each connection holds the service, so the count falls to one when the last has ended.
         let deadline = Instant::now() + STOP_WAIT;
         while Arc::strong_count(&service) > 1 && Instant::now() < deadline {
-            sleep(STOP_WAIT / 100).await;
+            sleep(STOP_POLL_PERIOD).await;
         }
     }
 }

@@ -11,9 +11,9 @@ use tokio::net::UdpSocket;
 use tokio::time::Instant;
 
 use crate::addresses::ClientAddress;
+use crate::bind::bind_udp;
 use crate::bucket::{Bucket, Rate};
 use crate::service::Service;
-use crate::sockets::bind_udp;
 
 const HEADER_BYTES: usize = 20;
 const BINDING_REQUEST: [u8; 2] = [0x00, 0x01];

@@ -76,6 +76,16 @@ async fn configured_servers_are_handed_out_and_the_secret_is_not() {
     );
 }
 
+#[test]
+fn a_turn_secret_file_that_is_too_long_for_a_secret_is_refused() {
+    let file = std::env::temp_dir().join(format!("moonspire-long-{}", std::process::id()));
+    // Blank, so that a service with no bound still exits, with another message.
+    fs::write(&file, " ".repeat(4097)).unwrap();
+    let (_, message) = failure(&format!("--turn-secret-file {}", file.display()));
+    assert!(message.contains("it is over 4096 bytes"), "{message}");
+    fs::remove_file(file).unwrap();
+}
+
 #[tokio::test]
 async fn stun_on_loopback_is_not_handed_to_players_who_come_through_a_proxy() {
     let free = TcpListener::bind("127.0.0.1:0")

@@ -1,51 +1,12 @@
-//! Opens the listening sockets, and finds the addresses at which they are reached.
+//! Finds the address at which the local network reaches this machine.
 
-use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use socket2::{Domain, Socket, Type};
-use tokio::net::{TcpListener, UdpSocket};
 
-/// After a restart, every player comes back within a second or two.
-const BACKLOG: i32 = 4096;
 /// How interfaces' names start. A VPN may hold the default route, and friends at home are not in it.
 const VPNS: [&str; 4] = ["tailscale", "tun", "utun", "wg"];
 const VIRTUAL_NETWORKS: [&str; 6] = ["br-", "docker", "vEthernet", "vboxnet", "virbr", "vmnet"];
-
-/// The address that stands for all of IPv4 and IPv6, or for IPv4 where the system has no IPv6.
-pub fn every_address(port: u16) -> SocketAddr {
-    match Socket::new(Domain::IPV6, Type::STREAM, None) {
-        Ok(_) => (Ipv6Addr::UNSPECIFIED, port).into(),
-        Err(_) => (Ipv4Addr::UNSPECIFIED, port).into(),
-    }
-}
-
-pub fn bind_tcp(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
-    let socket = new_socket(address, Type::STREAM)?;
-    // Lets a restart have the port at once. On Windows it would let two services share it.
-    socket.set_reuse_address(cfg!(unix))?;
-    socket.bind(&address.into())?;
-    socket.listen(BACKLOG)?;
-    let listener = TcpListener::from_std(socket.into())?;
-    let address = listener.local_addr()?;
-    Ok((listener, address))
-}
-
-pub fn bind_udp(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = new_socket(address, Type::DGRAM)?;
-    socket.bind(&address.into())?;
-    UdpSocket::from_std(socket.into())
-}
-
-fn new_socket(address: SocketAddr, kind: Type) -> io::Result<Socket> {
-    let socket = Socket::new(Domain::for_address(address), kind, None)?;
-    if address.is_ipv6() {
-        // Systems differ in whether `[::]` takes IPv4 too.
-        socket.set_only_v6(false)?;
-    }
-    socket.set_nonblocking(true)?;
-    Ok(socket)
-}
 
 /// This machine's address on the local network. With `or_ipv6` that may be an IPv6 one.
 pub fn lan_address(or_ipv6: bool) -> Option<IpAddr> {
