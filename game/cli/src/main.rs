@@ -1,5 +1,6 @@
 //! The `moonspire` program.
 
+mod atomic_file;
 mod check;
 mod host;
 mod netsim;

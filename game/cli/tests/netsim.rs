@@ -118,6 +118,23 @@ fn a_sweep_goes_on_from_its_checkpoint_and_refuses_that_of_another() {
     std::fs::remove_file(path).unwrap();
 }
 
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_is_a_symbolic_link_is_written_through_and_not_replaced() {
+    let file = format!("netsim-link-{}", std::process::id());
+    let link = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&file);
+    let target = link.with_extension("json");
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    let output = moonspire(&format!(
+        "netsim --toy --seconds 1 --seeds 1 --checkpoint {file}"
+    ));
+    assert!(output.status.success(), "{output:?}");
+    assert!(link.is_symlink() && target.is_file());
+    for path in [link, target] {
+        std::fs::remove_file(path).unwrap();
+    }
+}
+
 #[test]
 fn a_sweep_of_chaos_fails_if_it_never_reached_a_repair() {
     let output = moonspire("netsim --toy --chaos --seconds 1 --seeds 1");

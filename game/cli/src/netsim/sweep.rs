@@ -12,6 +12,7 @@ use moonspire_lab::netsim::{Scenario, Shard, Sweep, Tally};
 use serde::{Deserialize, Serialize};
 
 use super::{print, tell_failure, tell_shrunk};
+use crate::atomic_file;
 
 const CHECKPOINT_VERSION: u32 = 1;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
@@ -84,16 +85,13 @@ fn load(path: &Path, sweep: &Sweep) -> anyhow::Result<Tally> {
     Ok(saved.tally)
 }
 
-/// By a rename, so that a sweep that is killed leaves a whole file.
 fn save(path: &Path, sweep: &Sweep, tally: &Tally) -> anyhow::Result<()> {
     let text = serde_json::to_string_pretty(&Checkpoint {
         version: CHECKPOINT_VERSION,
         sweep: sweep.name(),
         tally: tally.clone(),
     })?;
-    let draft = path.with_added_extension("new");
-    (std::fs::write(&draft, text).and_then(|()| std::fs::rename(&draft, path)))
-        .with_context(|| format!("cannot write {}", path.display()))
+    atomic_file::write(path, text.as_bytes())
 }
 
 pub fn run(first: Scenario, args: &Args, shrink: bool, json: bool) -> anyhow::Result<ExitCode> {

@@ -1,10 +1,12 @@
-//! Bounded reads, and writes that never leave half a file.
+//! Where a replay comes from and goes to: a file, a link, or a standard stream.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+
+use crate::atomic_file;
 
 fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -57,21 +59,5 @@ pub fn write(output: Option<&Path>, bytes: &[u8]) -> Result<()> {
             outcome => outcome.context("cannot write to standard output"),
         };
     };
-    replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Devices, pipes and links are written through, not replaced.
-    if path
-        .symlink_metadata()
-        .is_ok_and(|existing| !existing.is_file())
-    {
-        return fs::write(path, bytes);
-    }
-    let draft = path.with_added_extension(format!("{}.part", std::process::id()));
-    let outcome = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
-    if outcome.is_err() {
-        let _ = fs::remove_file(&draft);
-    }
-    outcome
+    atomic_file::write(path, bytes)
 }
