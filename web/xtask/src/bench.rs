@@ -1,12 +1,15 @@
 //! Prints the figures of the docs as Markdown, all from release builds.
 
+mod client;
+mod signalling;
+
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::shell::{self, command};
-use crate::{bundle, networks, size};
+use crate::{bundle, size};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,7 +78,7 @@ pub fn run(args: Args) -> Result<()> {
         let name = value.get_name();
         println!("\n## {name}\n");
         match part {
-            Part::Signalling => networks::bench::run()?,
+            Part::Signalling => signalling::run()?,
             Part::Tick | Part::Net | Part::Replay | Part::Soak => {
                 shell::run(command("cargo run --quiet --release --bin moonspire-bench").arg(name))?
             }

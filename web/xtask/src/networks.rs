@@ -1,8 +1,5 @@
 //! Runs the tests across NATs and proxies.
 
-pub mod bench;
-mod client;
-
 use std::path::Path;
 
 use anyhow::{Result, ensure};

@@ -19,7 +19,7 @@ const WAVES: usize = 11;
 /// Joins under way at once: enough to keep a server busy, and less than any listen queue.
 const IN_FLIGHT: usize = 50;
 /// The most that memory may grow from the first half of the waves to the second, and be called flat.
-const FLAT: f64 = 1.05;
+const MAX_MEMORY_GROWTH: f64 = 1.05;
 const PROC_TICKS_PER_SECOND: f64 = 100.0;
 
 struct Wave {
@@ -80,7 +80,7 @@ pub fn run() -> Result<()> {
         "the service needs more memory than matchbox_server"
     );
     ensure!(
-        ours[3] <= FLAT,
+        ours[3] <= MAX_MEMORY_GROWTH,
         "the service's memory grows from wave to wave"
     );
     Ok(())
