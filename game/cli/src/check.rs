@@ -11,9 +11,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use axum::http::Uri;
 use moonspire_serve::client;
-use moonspire_signalling::{is_loopback, web_url};
+use moonspire_signalling::web_url;
 
 use finding::{Finding, Outcome};
 
@@ -37,10 +36,7 @@ fn page_url(text: &str) -> Result<String, String> {
         return web_url(address);
     }
     let url = web_url(&format!("https://{address}"))?;
-    match url
-        .parse::<Uri>()
-        .is_ok_and(|url| url.host().is_some_and(is_loopback))
-    {
+    match page::is_local(&url) {
         true => web_url(&format!("http://{address}")),
         false => Ok(url),
     }

@@ -30,7 +30,7 @@ pub struct SyncTestRun {
     world: World,
 }
 
-/// The frames that a rollback can reach, newest last. ggrs carries inputs, but not commands.
+/// The frames that a rollback can reach, newest first. ggrs carries inputs, but not commands.
 #[derive(Resource)]
 struct Script {
     first_tick: u32,

@@ -83,7 +83,7 @@ pub async fn serve(
     let default_dir = || Some(std::env::home_dir()?.join(".moonspire/certificates"));
     let dir = args.cert_dir.or_else(default_dir);
     let dir = dir.context("this user has no home directory; give --cert-dir")?;
-    // Our own, so that it can be private whoever may read the one that was given.
+    // A subdirectory, which can be made private even if others may read the one that was given.
     let dir = dir.join("acme");
     prepare_directory(&dir).with_context(|| {
         format!(
@@ -196,7 +196,7 @@ async fn keep_certificate(
                 pause = (pause * 2).min(LONGEST_PAUSE);
                 continue;
             }
-            // Routine in ACME, and the next try has a fresh one.
+            // Routine in ACME, and the next try has a fresh nonce.
             Err(cause) if cause.to_string().contains("badNonce") => continue,
             Err(cause) => {
                 let cause = match cause {

@@ -1,4 +1,5 @@
 //! `moonspire serve`: the page and the store beside the signalling service, at home or in public.
+//! This crate knows nothing of Bevy, so that `cargo xtask play` builds it quickly.
 
 pub mod client;
 mod domain;

@@ -27,6 +27,8 @@ const PROBE_ROUTE: &str = "api/tunnel";
 const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 const PROBE_PERIOD: Duration = Duration::from_millis(500);
 const PROBE_PERIOD_ONCE_OPEN: Duration = Duration::from_secs(20);
+/// Lets the rest of a list of links arrive before the first is probed.
+const MORE_LINKS_WAIT: Duration = Duration::from_millis(100);
 const OPEN_TIMEOUT: Duration = Duration::from_secs(60);
 /// Long, since a tunnel that reconnects by itself keeps its link, and a restarted one may not.
 const DEAD_AFTER: Duration = Duration::from_secs(120);
@@ -202,8 +204,7 @@ impl Tunnel {
                     Err(_) => PROBE_PERIOD,
                 };
                 if let Ok(Ok(())) = tokio::time::timeout(period, probed.changed()).await {
-                    // Lets the rest of a list of links arrive.
-                    sleep(PROBE_PERIOD / 5).await;
+                    sleep(MORE_LINKS_WAIT).await;
                 }
             }
         };

@@ -16,7 +16,7 @@ pub const MAX_MINUTES: u32 = 30;
 const MAX_TICKS: u32 = MAX_MINUTES * 60 * TICKS_PER_SECOND;
 /// Reading the clock and the names on every tick would add a sixth to its cost.
 const WATCH_PERIOD_TICKS: u32 = 30;
-const MAX_WAIT_FOR_TURN: Duration = Duration::from_secs(10);
+const MAX_WAIT_FOR_PERMIT: Duration = Duration::from_secs(10);
 
 /// A replay that has been played, and does what it states.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub struct Checked {
 }
 
 pub struct Checker {
-    turns: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     time_limit: Duration,
 }
 
@@ -35,20 +35,24 @@ impl Checker {
     pub fn new(time_limit: Duration) -> Self {
         // Half of the cores are left to signalling and the relay.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let turns = Arc::new(Semaphore::new((cores / 2).max(1)));
-        Self { turns, time_limit }
+        let permits = Arc::new(Semaphore::new((cores / 2).max(1)));
+        Self {
+            permits,
+            time_limit,
+        }
     }
 
     /// Also says how long it kept a core busy.
     pub async fn check(&self, upload: Vec<u8>) -> (Result<Checked, Refusal>, Duration) {
-        let Ok(Ok(turn)) = timeout(MAX_WAIT_FOR_TURN, self.turns.clone().acquire_owned()).await
+        let Ok(Ok(permit)) =
+            timeout(MAX_WAIT_FOR_PERMIT, self.permits.clone().acquire_owned()).await
         else {
             return (Err(Refusal::Busy), Duration::ZERO);
         };
         let began = Instant::now();
         let deadline = began + self.time_limit;
         let outcome = spawn_blocking(move || {
-            let _held = turn;
+            let _held = permit;
             check(&upload, deadline)
         });
         let outcome = outcome.await.unwrap_or(Err(Refusal::Unplayable));

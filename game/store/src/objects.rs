@@ -68,7 +68,7 @@ pub enum OpenError {
 #[derive(Clone)]
 pub struct Objects {
     store: Arc<dyn ObjectStore>,
-    /// A directory has no conditional write, so the processes that use it take turns by this file.
+    /// A directory has no conditional write, so each process locks this file while it writes.
     lock: Option<PathBuf>,
 }
 
@@ -88,7 +88,7 @@ impl Objects {
         match location {
             Location::Directory(dir) => {
                 let mut builder = fs::DirBuilder::new();
-                // Its file names are the links.
+                // Private, since a file's name is the id that opens its replay.
                 #[cfg(unix)]
                 std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
                 builder.recursive(true).create(dir)?;
@@ -128,7 +128,7 @@ impl Objects {
                 outcome => outcome.map(|_| true),
             };
         };
-        let _turn = take_turn(lock).await.map_err(|error| Error::Generic {
+        let _held = acquire_lock(lock).await.map_err(|error| Error::Generic {
             store: LOCK_FILE,
             source: error.into(),
         })?;
@@ -156,8 +156,8 @@ fn open_lock(path: &std::path::Path) -> io::Result<File> {
         .open(path)
 }
 
-/// The turn lasts until the file is closed, as it is when a process is killed.
-async fn take_turn(lock: PathBuf) -> io::Result<File> {
+/// The lock is held until the file is closed, as it is when a process is killed.
+async fn acquire_lock(lock: PathBuf) -> io::Result<File> {
     let take = move || {
         let file = open_lock(&lock)?;
         file.lock().map(|()| file)

@@ -79,7 +79,7 @@ impl Quota {
     /// Charges for an object that is about to change size. Only a new one can be refused, so that a
     /// full store still lets people share and take down what it holds.
     pub fn charge(&self, old_bytes: usize, new_bytes: usize) -> Result<(), Refusal> {
-        let growth = blocks(new_bytes) - blocks(old_bytes);
+        let growth = charged_bytes(new_bytes) - charged_bytes(old_bytes);
         let used = self.used_bytes.fetch_add(growth, Relaxed) + growth;
         if old_bytes == 0 && used > self.most_bytes {
             self.refund(old_bytes, new_bytes);
@@ -89,11 +89,11 @@ impl Quota {
     }
 
     pub fn refund(&self, old_bytes: usize, new_bytes: usize) {
-        let growth = blocks(new_bytes) - blocks(old_bytes);
+        let growth = charged_bytes(new_bytes) - charged_bytes(old_bytes);
         self.used_bytes.fetch_sub(growth, Relaxed);
     }
 }
 
-fn blocks(bytes: usize) -> i64 {
+fn charged_bytes(bytes: usize) -> i64 {
     (bytes as u64).next_multiple_of(BLOCK_BYTES) as i64
 }

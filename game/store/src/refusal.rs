@@ -8,6 +8,8 @@ use moonspire_replay::{Mismatch, ReadError};
 use crate::checker::MAX_MINUTES;
 use crate::routes::MAX_UPLOAD_BYTES;
 
+const RETRY_AFTER_SECONDS: u64 = 5;
+
 /// Each sentence is shown to players. A source is for the operator alone.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -96,7 +98,7 @@ impl IntoResponse for Refusal {
         self.log();
         let wait_seconds = match self {
             Self::TooOften { wait_seconds } => Some(wait_seconds),
-            Self::Busy | Self::Unreachable(_) => Some(5),
+            Self::Busy | Self::Unreachable(_) => Some(RETRY_AFTER_SECONDS),
             _ => None,
         };
         let retry = wait_seconds.map(|seconds| [(header::RETRY_AFTER, seconds.to_string())]);

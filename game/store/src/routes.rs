@@ -57,17 +57,17 @@ async fn upload(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Json<Value>, Refusal> {
-    to_the_end(async move {
+    uncancelled(async move {
         let mut body = body.into_data_stream();
         let received = async {
             api.store.admit(from)?;
-            let place = api.uploads.try_acquire().map_err(|_| Refusal::Busy)?;
+            let permit = api.uploads.try_acquire().map_err(|_| Refusal::Busy)?;
             let key = key_in(&headers).unwrap_or_else(|| Ok(Key::random()))?;
             let file = timeout(MAX_UPLOAD_TIME, receive(&mut body)).await;
-            Ok((place, key, file.map_err(|_| Refusal::BrokenUpload)??))
+            Ok((permit, key, file.map_err(|_| Refusal::BrokenUpload)??))
         };
         let received: Result<_, Refusal> = received.await;
-        let (_place, key, file) = received.inspect_err(|_| discard(body))?;
+        let (_permit, key, file) = received.inspect_err(|_| discard(body))?;
         let (id, summary) = api.store.add(file, &key, from).await?;
         Ok(Json(json!({
             "id": id.to_string(),
@@ -99,7 +99,7 @@ async fn take_down(
     headers: HeaderMap,
 ) -> Result<Json<Value>, Refusal> {
     let (id, key) = (id_in(&id)?, key_in(&headers).ok_or(Refusal::NotTheirs)??);
-    let is_gone = to_the_end(async move { api.store.take_down(id, &key).await });
+    let is_gone = uncancelled(async move { api.store.take_down(id, &key).await });
     Ok(Json(json!({ "gone": is_gone.await? })))
 }
 
@@ -112,7 +112,7 @@ async fn preflight() -> impl IntoResponse {
 }
 
 /// A handler is dropped when its client hangs up, which must not stop a write half way.
-async fn to_the_end<T: Send + 'static>(
+async fn uncancelled<T: Send + 'static>(
     work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
 ) -> Result<T, Refusal> {
     tokio::spawn(work).await.unwrap_or(Err(Refusal::Busy))
@@ -132,7 +132,7 @@ async fn receive(body: &mut BodyDataStream) -> Result<Vec<u8>, Refusal> {
     Ok(file)
 }
 
-/// A client whose upload is cut off gets a reset connection, and never reads why.
+/// Reads the rest of a refused upload. Otherwise the connection is reset before the client reads why.
 fn discard(mut body: BodyDataStream) {
     let read_all = async move { while let Some(Ok(_)) = body.next().await {} };
     tokio::spawn(timeout(MAX_DISCARD_TIME, read_all));

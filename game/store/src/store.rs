@@ -16,7 +16,7 @@ use crate::{Id, Key, Refusal, Summary, Usage};
 
 /// Each try that fails means that somebody else's succeeded.
 const MAX_TRIES: usize = 16;
-const QUEUES: usize = 256;
+const LOCK_STRIPES: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -46,8 +46,9 @@ pub struct Store {
     checker: Checker,
     quota: Quota,
     uploaders: Uploaders,
-    /// One instance's changes to a replay take turns: a bucket may hold up each rival write for a second.
-    queues: [Mutex<()>; QUEUES],
+    /// Striped by id. A bucket may hold up each competing write for a second, so one instance makes
+    /// its changes to a replay one at a time.
+    locks: [Mutex<()>; LOCK_STRIPES],
     hasher: RandomState,
 }
 
@@ -58,7 +59,7 @@ impl Store {
             checker: Checker::new(limits.check_time),
             quota: Quota::new(limits.quota_bytes),
             uploaders: Uploaders::new(limits.uploads_per_minute),
-            queues: [const { Mutex::const_new(()) }; QUEUES],
+            locks: [const { Mutex::const_new(()) }; LOCK_STRIPES],
             hasher: RandomState::new(),
         }
     }
@@ -151,8 +152,8 @@ impl Store {
         edit: impl Fn(Found) -> Found,
     ) -> Result<Option<Record>, Refusal> {
         let path = record::path(id);
-        let queue = self.hasher.hash_one(&path) as usize % QUEUES;
-        let _turn = self.queues[queue].lock().await;
+        let stripe = self.hasher.hash_one(&path) as usize % LOCK_STRIPES;
+        let _held = self.locks[stripe].lock().await;
         for _ in 0..MAX_TRIES {
             let seen = self.objects.read(&path).await?;
             let record = edit(Record::read(id, &seen.bytes))?;

@@ -125,10 +125,7 @@ fn check_headers(page: &str, wasm: &HeaderMap) -> Vec<Finding> {
             "Send Cache-Control: max-age=31536000, immutable for everything in app-*/.",
         );
     }
-    let is_local = page
-        .parse::<Uri>()
-        .is_ok_and(|url| url.host().is_some_and(is_loopback));
-    if page.starts_with("http:") && !is_local {
+    if page.starts_with("http:") && !is_local(page) {
         warn(
             "the page is on plain HTTP, where offline play and some gamepads are missing",
             "Use `serve --domain NAME` or `serve --share`.",
@@ -143,7 +140,12 @@ fn check_headers(page: &str, wasm: &HeaderMap) -> Vec<Finding> {
     findings
 }
 
-/// The wasm module is beside it.
+pub fn is_local(url: &str) -> bool {
+    url.parse::<Uri>()
+        .is_ok_and(|url| url.host().is_some_and(is_loopback))
+}
+
+/// The address of the game's script, which is in the same directory as the wasm module.
 fn main_script(html: &str) -> Option<&str> {
     html.split('"').find(|text| text.ends_with("main.js"))
 }

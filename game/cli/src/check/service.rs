@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use axum::http::header::ORIGIN;
 use moonspire_signalling::RoomCode;
-use moonspire_signalling_protocol::{Event, IceServer, PeerId, Region, encode_packet};
+use moonspire_signalling_protocol::{
+    Event, IceServer, PeerId, REFUSAL_CODE_BASE, Region, encode_packet,
+};
 use serde::de::IgnoredAny;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
@@ -15,6 +17,7 @@ use super::stream::{Stream, connect};
 
 /// Bounds the wait on a server that keeps sending something else.
 const MAX_MESSAGES: usize = 8;
+const FOREIGN_ORIGIN_CODE: u16 = REFUSAL_CODE_BASE + 403;
 const PACKET: &[u8] = b"check";
 
 /// `regions` is the list that the instance should have.
@@ -31,7 +34,7 @@ pub fn check(service: &str, page: &str, regions: &[Region]) -> Vec<Finding> {
         Ok(players) => players,
         Err(error) => {
             let cure = match error.downcast_ref() {
-                Some(Refusal(4403, _)) => "Add the page's origin to --allow-origin.",
+                Some(Refusal(FOREIGN_ORIGIN_CODE, _)) => "Add the page's origin to --allow-origin.",
                 Some(_) => "Raise the limit, which `moonspire serve --help` lists.",
                 None if error.is::<NoUpgrade>() => {
                     "Have the proxy pass /ws/ on to the service, over HTTP/1.1, with the Upgrade and Connection headers."

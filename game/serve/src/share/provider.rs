@@ -7,6 +7,12 @@ use anyhow::{Result, bail};
 
 use super::process::Invocation;
 
+const SHELL: &str = if cfg!(windows) {
+    "cmd /C"
+} else {
+    "/bin/sh -c"
+};
+
 pub struct Provider {
     pub command: Invocation,
     /// Ends the sentence "The tunnel is".
@@ -23,14 +29,7 @@ impl Provider {
             port,
         };
         let provider = if let Some(line) = shell_command {
-            let mut command = words(
-                if cfg!(windows) {
-                    "cmd /C"
-                } else {
-                    "/bin/sh -c"
-                }
-                .into(),
-            );
+            let mut command = words(SHELL.into());
             command
                 .words
                 .push(line.replace("{port}", &port.to_string()));

@@ -18,7 +18,7 @@ use tokio::sync::Semaphore;
 
 use super::OpenError;
 
-/// Each takes a thread while it lasts, and the page's files need some too.
+/// Each request holds a blocking thread, and reading the page's files needs some of those too.
 static REQUESTS: Semaphore = Semaphore::const_new(64);
 
 /// Keys are required, since without them `object_store` would ask a cloud's metadata address.
@@ -70,9 +70,9 @@ impl HttpService for Client {
     async fn call(&self, request: HttpRequest) -> Result<HttpResponse, HttpError> {
         let (head, body) = request.into_parts();
         let body = body.collect().await?.to_bytes();
-        let (http, turn) = (self.0.clone(), REQUESTS.acquire().await);
+        let (http, permit) = (self.0.clone(), REQUESTS.acquire().await);
         let exchange = move || {
-            let _held = turn;
+            let _held = permit;
             let response = match head.method.is_safe() {
                 true => http.run(Request::from_parts(head, ())),
                 false => http.run(Request::from_parts(head, &body[..])),

@@ -7,7 +7,7 @@ use matchbox_socket::{PeerId, PeerSignal};
 
 use super::NoPath;
 use super::network::{ChannelEvent, Network};
-use super::path::Path;
+use super::path::{MAX_CANDIDATES, Path};
 use super::privacy::Policy;
 use super::service::{Service, Signal};
 use crate::transport::{LinkId, TransportEvent};
@@ -23,7 +23,8 @@ const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(8);
 const MAX_HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
 /// A browser allows a page only so many connections, so a peer may not make us churn them.
 const MIN_HANDSHAKE_INTERVAL: Duration = Duration::from_secs(1);
-const MAX_WAITING_SIGNALS: usize = 65;
+/// An offer and its candidates.
+const MAX_WAITING_SIGNALS: usize = 1 + MAX_CANDIDATES;
 const NO_PATH_AFTER: Duration = Duration::from_secs(7);
 
 pub struct Context<'a> {

@@ -75,7 +75,7 @@ impl Network for Native {
         ice: &[IceServer],
         turn_only: bool,
     ) -> Option<Box<dyn Channel>> {
-        // matchbox cannot be told to, and its connectivity checks would show our address.
+        // matchbox has no relay-only ICE policy, and its connectivity checks would show our address.
         if turn_only {
             return None;
         }

@@ -13,7 +13,7 @@ const NOT_RECEIVING: [u8; 1] = [0xff];
 const HEARTBEAT_PERIOD: Duration = Duration::from_millis(80);
 /// Less than the silence at which the protocol suspects its host, so the relay steps in first.
 const SUSPECT_AFTER: Duration = Duration::from_millis(250);
-const MAX_CANDIDATES: usize = 64;
+pub const MAX_CANDIDATES: usize = 64;
 
 pub struct Path {
     pub attempt: u32,
