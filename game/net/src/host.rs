@@ -1,8 +1,10 @@
-//! Hosting one term: deciding the log's next entry, telling the clients, and choosing a successor.
+//! Hosting one term: deciding the log's next entry, and telling the clients.
 
 pub mod admission;
+mod confirmation;
 mod follower;
 pub mod meeting;
+pub mod succession;
 
 use crate::context::Context;
 use crate::mesh::peer::Peer;
@@ -15,13 +17,13 @@ use crate::timeline::Timeline;
 use crate::timeline::clocks::Clocks;
 use crate::timeline::inputs::Inputs;
 use crate::timing::{DOUBT_MS, DROP_MS, PRESENT_TICKS, REPEAT_TICKS, SILENCE_MS};
-use crate::wire::{Downstream, Fitness, Payload, Stance, Upstream};
+use crate::wire::{Downstream, Payload, Stance, Upstream};
 use crate::{
     Access, Counters, Game, MAX_SEATS, PeerId, PersonId, RoomCommand, RoomKind, Seat, Term, Tick,
 };
 use admission::Admission;
+use confirmation::Confirmation;
 use follower::Follower;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const TICKS_PER_PACKET: u32 = 2;
@@ -30,11 +32,9 @@ const HIDDEN_TICKS_PER_PACKET: u32 = 6;
 const OPENING_MS: f64 = 100.0;
 /// Hidden peers get the full rate for this long, so that they too see a change of host through.
 const NEW_TERM_MS: f64 = 1000.0;
-/// A peer that is heard but never acknowledges holds up confirmation for no longer than this.
-const ACK_PATIENCE_MS: f64 = 1000.0;
 const SUCCESSION_INTERVAL_TICKS: u32 = 15;
-/// Keeps two poor hosts from tossing the match back and forth.
-const SHORTEST_TERM_MS: f64 = 500.0;
+
+type Followers<G> = BTreeMap<PeerId, Follower<G>>;
 
 pub struct Host<G: Game> {
     pub admission: Admission<G>,
@@ -42,14 +42,11 @@ pub struct Host<G: Game> {
     replaced: Option<Term>,
     was_elected: bool,
     first_tick: Tick,
-    followers: BTreeMap<PeerId, Follower<G>>,
+    followers: Followers<G>,
     placement: Placement,
-    /// The last entry that holds a change or a guess, which no client can know until it is told.
-    unforeseeable: Tick,
+    confirmation: Confirmation,
     /// What each client is to be sent in this update: entries, and a piece of a keyframe.
     published: BTreeMap<PeerId, [Option<Downstream>; 2]>,
-    /// When we last had no cause to wait for an acknowledgement, on the awake clock.
-    acked_ms: f64,
     /// The end of the log when we last thought of handing over.
     considered_at: Tick,
     /// After a stall our timer can fire before the packets that waited for us are delivered, so the
@@ -68,9 +65,8 @@ impl<G: Game> Host<G> {
             first_tick,
             followers: BTreeMap::new(),
             placement: Placement::default(),
-            unforeseeable: Tick(0),
+            confirmation: Confirmation::new(0.0),
             published: BTreeMap::new(),
-            acked_ms: 0.0,
             considered_at: Tick(0),
             awaits_backlog: false,
         }
@@ -89,8 +85,8 @@ impl<G: Game> Host<G> {
     /// Begins `term` in place of the current one.
     pub fn replacing(cx: &Context<G>, term: Term, was_elected: bool, lead_ticks: f64) -> Self {
         let mut host = Self::new(cx.log, cx.clock.now_ms);
-        (host.replaced, host.acked_ms) = (Some(cx.terms.current), cx.clock.awake_ms);
-        host.was_elected = was_elected;
+        (host.replaced, host.was_elected) = (Some(cx.terms.current), was_elected);
+        host.confirmation = Confirmation::new(cx.clock.awake_ms);
         host.admission.change(Change::Term(term));
         #[cfg(feature = "simulation")]
         crate::rogue::forget_messages(&mut host.admission, cx);
@@ -106,10 +102,6 @@ impl<G: Game> Host<G> {
             (host.followers).insert(person.peer, Follower::new(guess, lead_ticks, heard_ms));
         }
         host
-    }
-
-    fn has_followers(&self) -> bool {
-        !self.followers.is_empty()
     }
 
     pub fn on_upstream(
@@ -147,7 +139,7 @@ impl<G: Game> Host<G> {
         let need_ticks = players.fold(0.0, |most, (_, follower)| follower.need_ticks.max(most));
         clocks.pace(need_ticks, cx.log.tip().tick, cx.clock.now_ms);
         self.awaits_backlog =
-            cx.clock.woke_within(1.0) && self.has_followers() && !self.awaits_backlog;
+            cx.clock.woke_within(1.0) && !self.followers.is_empty() && !self.awaits_backlog;
     }
 
     /// An entry is due as soon as its inputs are all in, and at its deadline without them.
@@ -171,20 +163,9 @@ impl<G: Game> Host<G> {
     pub fn admit(&mut self, cx: &Context<G>, own_messages: &mut MessageQueue<G>) {
         self.admission.count_wins(cx.seen);
         self.drop_the_absent(cx);
-        if (cx.log.tip().tick + 1)
-            .0
-            .is_multiple_of(SUCCESSION_INTERVAL_TICKS)
-        {
-            self.placement.review(cx);
-            let seat_of = |peer: &Peer| self.admission.roster.seat_of(peer.id);
-            let seats: Vec<_> = self
-                .successors(cx)
-                .into_iter()
-                .filter_map(seat_of)
-                .collect();
-            if seats != self.admission.roster.succession {
-                self.admission.change(Change::Succession(seats));
-            }
+        let tick = cx.log.tip().tick + 1;
+        if tick.0.is_multiple_of(SUCCESSION_INTERVAL_TICKS) {
+            self.review_succession(cx);
         }
         let admission = &mut self.admission;
         if let Some(change) = due_room_change(cx, &admission.roster, self.replaced.is_none()) {
@@ -207,6 +188,16 @@ impl<G: Game> Host<G> {
             if let Some(peer) = cx.mesh.peer(id) {
                 follower.propose(cx, peer, admission);
             }
+        }
+    }
+
+    fn review_succession(&mut self, cx: &Context<G>) {
+        self.placement.review(cx);
+        let seat_of = |peer: &Peer| self.admission.roster.seat_of(peer.id);
+        let successors = succession::successors(self, cx).into_iter();
+        let seats: Vec<_> = successors.filter_map(seat_of).collect();
+        if seats != self.admission.roster.succession {
+            self.admission.change(Change::Succession(seats));
         }
     }
 
@@ -240,17 +231,12 @@ impl<G: Game> Host<G> {
     ) -> [G::Input; MAX_SEATS] {
         let tick = cx.log.tip().tick + 1;
         if !changes.is_empty() || !self.has_every_input(cx, inputs) {
-            self.unforeseeable = tick;
+            self.confirmation.note_unforeseeable(tick);
         }
         std::array::from_fn(|index| {
-            let (known, from) = (
-                inputs.of(Seat(index as u8)),
-                self.admission.inputs_from[index],
-            );
-            let last = match changes
-                .iter()
-                .any(|it| it.taken_seat() == Some(Seat(index as u8)))
-            {
+            let seat = Seat(index as u8);
+            let (known, from) = (inputs.of(seat), self.admission.inputs_from[index]);
+            let last = match changes.iter().any(|it| it.taken_seat() == Some(seat)) {
                 true => G::Input::default(),
                 false => cx.log.last().inputs[index],
             };
@@ -276,42 +262,12 @@ impl<G: Game> Host<G> {
         })
     }
 
-    /// How far the log has newly become final. An entry that only we hold would be lost with us, or
-    /// overruled if we were given up for dead, so it waits while anyone else could acknowledge it.
+    /// How far the log has newly become final.
     pub fn confirmable(&mut self, cx: &Context<G>) -> Option<Tick> {
         if self.awaits_backlog {
             return None;
         }
-        let could_ack = |(&id, follower): (&PeerId, &Follower<G>)| {
-            let is_with_us = match cx.live_peer(id).and_then(Peer::stance) {
-                Some(Stance::Following { term, hears_host }) => {
-                    term == cx.terms.current || Some(term) == self.replaced || !hears_host
-                }
-                Some(Stance::Standing { .. } | Stance::Promised { .. }) => true,
-                Some(Stance::Hosting { number, .. }) => {
-                    self.replaced == Some(Term { number, host: id })
-                }
-                Some(Stance::Gone { .. }) | None => false,
-            };
-            is_with_us && follower.takes_entries()
-        };
-        let expects_ack = self.followers.iter().any(could_ack);
-        let verified = self.followers.values().filter(|follower| follower.verified);
-        let acked = (verified.map(|follower| follower.tip).max()).max(self.foreseen_by_all(cx));
-        let (tip, confirmed) = (cx.log.tip().tick, cx.log.confirmed());
-        if !expects_ack || acked > Some(confirmed) || acked == Some(tip) {
-            self.acked_ms = cx.clock.awake_ms;
-        }
-        let is_alone = !expects_ack || cx.clock.awake_ms - self.acked_ms > ACK_PATIENCE_MS;
-        (if is_alone { Some(tip) } else { acked }).filter(|&through| through > confirmed)
-    }
-
-    /// The last entry that any client, if it were elected now, would write just as we have.
-    fn foreseen_by_all(&self, cx: &Context<G>) -> Option<Tick> {
-        let foreseen = self.followers.values().map(|follower| {
-            (follower.verified && follower.tip >= self.unforeseeable).then_some(follower.foreseen)
-        });
-        Some(foreseen.min()??.min(cx.log.tip().tick))
+        (self.confirmation).advance(cx, &self.followers, self.replaced)
     }
 
     /// With `is_last`, every client is sent the log whether it is due or not, and no keyframe.
@@ -363,76 +319,15 @@ impl<G: Game> Host<G> {
         (self.followers.values_mut()).for_each(|follower| follower.send_keyframe(bytes, now_ms));
     }
 
-    /// A client's fitness, less what it cannot show. It can reach no more peers than we do,
-    /// and is a dedicated host only if it has no seat and is trusted.
-    fn credited_fitness(&self, cx: &Context<G>, peer: &Peer) -> Fitness {
-        let roster = &self.admission.roster;
-        let claimed = peer.fitness();
-        let links = claimed.links.min(cx.fitness().links);
-        Fitness {
-            dedicated: claimed.dedicated
-                && roster.seat_of(peer.id).is_none()
-                && cx.is_trusted_server(peer),
-            links,
-            direct_links: claimed.direct_links.min(links),
-            ..claimed
-        }
-    }
-
-    /// Those who could take over now, the best first. Equals keep their places.
-    pub fn successors<'a>(&self, cx: &Context<'a, G>) -> Vec<&'a Peer> {
-        let roster = &self.admission.roster;
-        let is_in_step = |follower: &Follower<G>| follower.verified && follower.keyframe.is_none();
-        let is_ready = |peer: &&Peer| {
-            let may_host = roster.seat_of(peer.id).is_some() || cx.is_trusted_server(peer);
-            may_host
-                && self.followers.get(&peer.id).is_some_and(is_in_step)
-                && cx.is_in_our_term(peer)
-        };
-        let mut peers: Vec<_> = cx.replicas().filter(is_ready).collect();
-        peers.sort_by_cached_key(|peer| {
-            (
-                Reverse(self.credited_fitness(cx, peer)),
-                self.placement.is_outdone(peer.id),
-                roster.place_in_succession(peer.id),
-            )
-        });
-        peers
-    }
-
     /// Whom to hand over to now, and why.
     pub fn due_handover(&mut self, cx: &Context<G>) -> Option<(PeerId, &'static str)> {
-        let (now_ms, tip) = (cx.clock.now_ms, cx.log.tip().tick);
+        let tip = cx.log.tip().tick;
         let is_due = tip != self.considered_at || !cx.me.visible;
-        // A dedicated host keeps a room that it was given, and not one whose players only stalled.
-        let is_uninvited =
-            cx.me.is_dedicated() && self.was_elected && !cx.room().is_server(cx.me.person);
-        let stays = cx.me.is_dedicated() && !is_uninvited;
-        if !is_due || stays || now_ms - self.since_ms < SHORTEST_TERM_MS {
+        if !is_due || !succession::may_hand_over(self, cx) {
             return None;
         }
         self.considered_at = tip;
-        let successors = self.successors(cx).into_iter();
-        let successors: Vec<_> =
-            (successors.map(|it| (it.id, self.credited_fitness(cx, it)))).collect();
-        let (best, links) = (successors.first().copied(), cx.fitness().links);
-        let fit =
-            (successors.iter()).filter(|(_, it)| it.visible && it.steady && it.links >= links);
-        let better_placed = self.placement.better_host(cx, fit.map(|it| it.0));
-        let (id, fitness) = best?;
-        let cause = if fitness.dedicated {
-            "a dedicated host has come"
-        } else if is_uninvited {
-            "nobody asked us to host"
-        } else if fitness.visible && !cx.me.visible {
-            "our page is hidden"
-        } else if fitness.visible && fitness.steady && cx.clock.is_slow() {
-            "our page keeps hitching"
-        } else {
-            let id = better_placed.filter(|_| cx.seen.is_calm)?;
-            return Some((id, "another player is better placed"));
-        };
-        Some((id, cause))
+        succession::better_host(self, cx)
     }
 }
 

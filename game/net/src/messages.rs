@@ -210,14 +210,15 @@ impl<G: Game> MessageQueue<G> {
     pub fn follow(&mut self, seat: Option<&Person>) {
         let had_seat = std::mem::replace(&mut self.has_seat, seat.is_some());
         match seat {
-            Some(seat) => self.acknowledge(seat.messages_done),
-            None if had_seat => self.acknowledge(u32::MAX),
+            Some(seat) => while self.done < seat.messages_done && self.pop().is_some() {},
+            None if had_seat => self.discard(),
             None => {}
         }
     }
 
-    pub fn acknowledge(&mut self, through: u32) {
-        while self.done < through && self.pop().is_some() {}
+    /// Their numbers are not used again.
+    pub fn discard(&mut self) {
+        while self.pop().is_some() {}
     }
 
     pub fn pop(&mut self) -> Option<Message<G>> {

@@ -12,6 +12,8 @@ use crate::{Game, Tick};
 
 /// While the clock is slowed or paused, a packet is due after this long for each tick between two.
 const IDLE_MS_PER_TICK: f64 = 20.0;
+const MESSAGES_PER_SECOND: f64 = 5.0;
+const MESSAGE_BURST: f64 = 20.0;
 const CHECKSUM_COPIES: u8 = 2;
 /// However often it asks.
 const KEYFRAME_INTERVAL_MS: f64 = 250.0;
@@ -46,7 +48,7 @@ impl<G: Game> Follower<G> {
             keyframe: None,
             inputs_through: None,
             proposal: None,
-            messages: TokenBucket::new(5.0, 20.0),
+            messages: TokenBucket::new(MESSAGES_PER_SECOND, MESSAGE_BURST),
             delivery: None,
             checksum: None,
             sent: None,

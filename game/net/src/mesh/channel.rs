@@ -9,6 +9,8 @@ const SENT_KEPT: usize = 256;
 const RESYNC_MS: f64 = 1000.0;
 /// A packet counts as lost once one sent this much later has been acknowledged without it.
 const REORDER_MS: f64 = 100.0;
+/// One sample from a stall must not stretch the timeouts that are built on the smoothed ping.
+const MAX_PING_SAMPLE_MS: f64 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
@@ -142,8 +144,7 @@ impl Channel {
         if let Some(last_ms) = self.last_ping_ms.replace(ping_ms) {
             second.jitter_ms.add((ping_ms - last_ms).abs());
         }
-        // One sample from a stall must not stretch the timeouts that are built on this.
-        let sample_ms = ping_ms.min(1000.0);
+        let sample_ms = ping_ms.min(MAX_PING_SAMPLE_MS);
         self.ping_ms = Some((self.ping_ms).map_or(sample_ms, |ms| ms + (sample_ms - ms) / 8.0));
         self.proved_ms = Some(self.proved_ms.map_or(sent_ms, |ms| ms.max(sent_ms)));
         Some(Trip { sent_ms, held_ms })

@@ -128,7 +128,8 @@ fn on_downstream<G: Game>(
         Outcome::Installed { is_new_log } => {
             parts.journal.counters.keyframes_installed += 1;
             if is_new_log {
-                parts.messages.acknowledge(u32::MAX);
+                // They were meant for the room that we have left, with a seat there or not.
+                parts.messages.discard();
                 let term = parts.terms.current;
                 parts.terms.announce();
                 parts.journal.notify(Notice::Joined { term });

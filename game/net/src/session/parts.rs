@@ -5,7 +5,7 @@ use crate::client::Client;
 use crate::clock::LocalClock;
 use crate::context::context;
 use crate::election::{Next, Phase, Transition};
-use crate::host::Host;
+use crate::host::{Host, succession};
 use crate::identity::derive;
 use crate::journal::Journal;
 use crate::local::LocalPeer;
@@ -139,7 +139,8 @@ impl<G: Game> Parts<G> {
 
     pub fn stop(&mut self, departure: Departure, cause: &'static str) {
         if self.is_running() {
-            let first = |host: &mut Host<G>| Some(host.successors(context!(self)).first()?.id);
+            let first =
+                |host: &mut Host<G>| Some(succession::successors(host, context!(self)).first()?.id);
             let successor = self.role.host().and_then(first);
             self.step_down(successor, Some(departure), cause);
         }

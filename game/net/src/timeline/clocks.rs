@@ -15,6 +15,9 @@ const MAX_WARP: f64 = 0.05;
 /// Warping across more than this would take too long, so a clock jumps.
 const SNAP_TICKS: f64 = 24.0;
 const MAX_SPECTATOR_DELAY_TICKS: f64 = 55.0;
+/// The time constant with which a spectator forgets the log's worst lag.
+const LAG_MEMORY_MS: f64 = 4000.0;
+const MAX_EASING_TICKS: f64 = 30.0;
 
 pub struct Clocks {
     pub host: HostClock,
@@ -136,7 +139,7 @@ impl Clocks {
             self.local_ticks = self.local_ticks.max(host_ticks - self.lead_ticks);
         }
         let lag_ticks = (host_ticks - f64::from(confirmed.0)).min(MAX_SPECTATOR_DELAY_TICKS);
-        let relief = (self.lag_ticks - lag_ticks) * (self.elapsed_ms / 4000.0).min(1.0);
+        let relief = (self.lag_ticks - lag_ticks) * (self.elapsed_ms / LAG_MEMORY_MS).min(1.0);
         self.lag_ticks = lag_ticks.max(self.lag_ticks - relief);
         self.spectator_ticks = self.warp(self.spectator_ticks, host_ticks - self.lag_ticks - 1.0);
         self.easing_ticks = (self.easing_ticks - 0.5 * self.ticks_in(self.elapsed_ms)).max(0.0);
@@ -158,7 +161,8 @@ impl Clocks {
     }
 
     pub fn start_spectating(&mut self) {
-        self.easing_ticks = (self.local_ticks - 1.0 - self.spectator_ticks).clamp(0.0, 30.0);
+        self.easing_ticks =
+            (self.local_ticks - 1.0 - self.spectator_ticks).clamp(0.0, MAX_EASING_TICKS);
     }
 
     /// What to draw. A spectator is given the furthest tick that it may see.

@@ -8,6 +8,10 @@ const SAMPLE_WINDOW_MS: f64 = 4000.0;
 const DELAY_WINDOW_MS: f64 = 1500.0;
 /// Bounds that cross by more than drift and rounding explain mean that the host's clock jumped.
 const JUMP_TICKS: f64 = 0.25;
+/// Packets that waited out a stall of ours give bounds further apart than this, too loose to use.
+const LOOSEST_BOUNDS_MS: f64 = 2000.0;
+/// The share of our inputs that may reach the host late.
+const LATE_SHARE: f64 = 0.002;
 
 /// Host time, in ticks, as a function of our own.
 #[derive(Clone, Copy)]
@@ -67,8 +71,7 @@ impl ClockSync {
                 bounds.1.min(each.most_offset),
             )
         });
-        // Packets that waited out a stall of ours bound the clock too loosely to be worth using.
-        if most - least < 2000.0 / TICK_MS * speed.max(1.0) {
+        if most - least < LOOSEST_BOUNDS_MS / TICK_MS * speed.max(1.0) {
             self.estimate = Some(HostClock {
                 offset_ticks: (least + most) / 2.0,
                 speed,
@@ -80,7 +83,7 @@ impl ClockSync {
         self.estimate
     }
 
-    /// The lead that gets all but about one input in 500 to the host in time: a slow trip there,
+    /// The lead that gets all but [`LATE_SHARE`] of our inputs to the host in time: a slow trip there,
     /// and a tick for each further copy that `loss` (0 to 1) makes necessary.
     pub fn need_ticks(&self, loss: f64) -> Option<f64> {
         let (clock, newest_ms) = (self.estimate?, self.samples.back()?.at_ms);
@@ -90,7 +93,7 @@ impl ClockSync {
             .collect();
         let slow = delays.len() * 9 / 10;
         let (_, delay_ticks, _) = delays.select_nth_unstable_by(slow, f64::total_cmp);
-        let copies = 0.002_f64.ln() / loss.clamp(0.03, 0.3).ln();
+        let copies = LATE_SHARE.ln() / loss.clamp(0.03, 0.3).ln();
         Some(delay_ticks.max(0.0) + copies - 0.4)
     }
 }
