@@ -101,7 +101,7 @@ fn two_whom_a_lone_stand_in_removed_stay_out_though_they_come_back_together() {
         conditions: Conditions::new(30.0, 0.0, 0.0),
         ..toy(44562, 4, 10, faults)
     });
-    holds!(report: report.removals == 2, report.final_peers == 1, report.final_host == Some(2));
+    holds!(report: report.removals == 2, report.outcasts == 2, report.final_host == Some(2));
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_split_heals_though_one_side_has_removed_the_host_of_the_other() {
         conditions: Conditions::new(100.0, 0.0, 0.0),
         ..toy(4028, 3, 8, faults)
     });
-    holds!(report: report.removals == 1, report.final_peers == 2);
+    holds!(report: report.removals == 1, report.final_peers == 2, report.outcasts == 0);
 }
 
 #[test]

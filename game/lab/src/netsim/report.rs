@@ -32,6 +32,8 @@ pub struct Report {
     /// Changed clients that entered, and people who were removed.
     pub rogues: u64,
     pub removals: u64,
+    /// Those who played on apart, because a smaller side had removed every one of them.
+    pub outcasts: u64,
     pub desyncs: u64,
     pub confirmed_ticks: u32,
     pub lost_ticks: u64,

@@ -18,9 +18,10 @@ const GOALS: [Count; 6] = [
     ("repairs", |it| it.repairs_ms.len() as u64),
     ("forwarded_packets", |it| it.forwarded_packets),
 ];
-const OTHER_COUNTS: [Count; 4] = [
+const OTHER_COUNTS: [Count; 5] = [
     ("votes", |it| it.votes),
     ("removals", |it| it.removals),
+    ("outcasts", |it| it.outcasts),
     ("rogues", |it| it.rogues),
     ("runs_ending_alone", |it| (it.final_peers < 2).into()),
 ];

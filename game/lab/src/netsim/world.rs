@@ -202,6 +202,7 @@ impl<G: SimulatedGame> World<G> {
                     let Some(outcasts) = outcasts(&self.nodes) else {
                         return self.violate(format!("{when}: {why}"));
                     };
+                    self.report.outcasts += outcasts.len() as u64;
                     for peer in outcasts {
                         self.end(peer, None);
                     }
