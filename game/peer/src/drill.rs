@@ -134,6 +134,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_flying_swords_land_within_the_drill_but_for_one_that_is_caught() {
+        let Drill { mut start, frames } = Drill::new(Bodies::Flying);
+        let mut has_landed = [false; Seat::ALL.len()];
+        for frame in &frames {
+            step(&mut start, frame);
+            for (has_landed, sword) in has_landed.iter_mut().zip(&start.swords) {
+                *has_landed |= sword.is_some_and(|it| it.body.position.y < 1.0);
+            }
+        }
+        let others = (has_landed.iter().zip(&start.swords)).filter(|(has_landed, _)| !**has_landed);
+        assert!(others.map(|(_, sword)| sword).eq([&None]), "{has_landed:?}");
+    }
+
+    #[test]
     fn the_deepest_rollback_ends_where_plain_steps_do() {
         for bodies in [Bodies::AtRest, Bodies::Flying] {
             let drill = Drill::new(bodies);

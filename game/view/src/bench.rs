@@ -3,21 +3,24 @@
 use bevy::prelude::*;
 use moonspire_bridge::Bridge;
 use moonspire_peer::Net;
-use moonspire_peer::drill::RollbackDrill;
+use moonspire_peer::drill::{Bodies, Drill, RollbackDrill};
 use moonspire_sim::{Bot, BotKind, Command, Frame, Seat, State, step};
 
-use crate::rehearsal::rehearse;
-
 pub(crate) fn plugin(app: &mut App) {
-    app.on_call("bench.prepare", rehearse)
-        .on_call(
-            "bench.roll_back",
-            |In(ticks): In<usize>, drill: Option<ResMut<RollbackDrill>>| {
-                drill.map(|mut drill| drill.roll_back(ticks).tick)
-            },
-        )
-        .on_call("bench.play_bots", play_bots)
-        .on_call("bench.rollback_depths", rollback_depths);
+    app.on_call(
+        "bench.prepare",
+        |In(bodies): In<Bodies>, mut commands: Commands| {
+            commands.insert_resource(RollbackDrill::new(Drill::new(bodies)));
+        },
+    )
+    .on_call(
+        "bench.roll_back",
+        |In(ticks): In<usize>, drill: Option<ResMut<RollbackDrill>>| {
+            drill.map(|mut drill| drill.roll_back(ticks).tick)
+        },
+    )
+    .on_call("bench.play_bots", play_bots)
+    .on_call("bench.rollback_depths", rollback_depths);
 }
 
 /// Each of the live match's recent ticks, and the deepest rollback while it was the newest.

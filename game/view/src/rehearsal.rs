@@ -3,17 +3,14 @@
 //! Browsers compile each wasm function when it is first called. For the physics that takes several
 //! frames, which would otherwise be lost as the first sword lands.
 
+use std::hint::black_box;
+
 use bevy::prelude::*;
 use moonspire_bridge::Bridge;
-use moonspire_peer::drill::{Bodies, Drill, RollbackDrill};
+use moonspire_peer::drill::{Bodies, Drill};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.on_call("view.rehearse", |_: In<()>, commands: Commands| {
-        rehearse(In(Bodies::Flying), commands);
+    app.on_call("view.rehearse", |_: In<()>| {
+        black_box(Drill::new(Bodies::Flying));
     });
-}
-
-/// Plays the fight, and keeps it for a benchmark to roll back.
-pub(crate) fn rehearse(In(bodies): In<Bodies>, mut commands: Commands) {
-    commands.insert_resource(RollbackDrill::new(Drill::new(bodies)));
 }

@@ -7,7 +7,6 @@ mod hud;
 mod lesson;
 mod lobby;
 mod party;
-mod rehearsal;
 mod rest;
 mod sound;
 mod tab;
