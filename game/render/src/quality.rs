@@ -134,6 +134,16 @@ impl Governor {
         }
     }
 
+    /// `None` is automatic. A clip that is being filmed keeps its own.
+    fn choose(&mut self, choice: Option<Quality>) {
+        if choice.is_some() || !self.automatic {
+            *self = Self {
+                exact: self.exact,
+                ..Self::new(choice)
+            };
+        }
+    }
+
     pub(crate) fn on_frame(&mut self, frame_ms: f32) {
         self.frames_ms.push(frame_ms);
         if self.frames_ms.len() < WINDOW_FRAMES || self.frames_ms.iter().sum::<f32>() < WINDOW_MS {
@@ -191,12 +201,7 @@ fn named(name: &str) -> Option<Quality> {
 pub(crate) fn plugin(app: &mut App) {
     let options = app.world().resource::<Options>();
     let switch = options.switch("quality").and_then(named);
-    let choose = |In(name): In<String>, mut governor: ResMut<Governor>| {
-        let choice = named(&name);
-        if choice.is_some() || !governor.automatic {
-            *governor = Governor::new(choice);
-        }
-    };
+    let choose = |In(name): In<String>, mut it: ResMut<Governor>| it.choose(named(&name));
     app.insert_resource(Governor::new(switch))
         .on_call("render.quality", choose);
 }
@@ -225,6 +230,15 @@ mod tests {
         assert_eq!(governor.quality, Quality::Low);
         assert!(run(&mut governor, 600.0, device) <= 8);
         assert_eq!(governor.quality, Quality::Low);
+    }
+
+    #[test]
+    fn a_change_of_the_setting_leaves_a_clip_its_size() {
+        let mut governor = Governor::new(None);
+        let clip = Some((Quality::High, UVec2::new(720, 1280)));
+        governor.exact = clip;
+        governor.choose(Some(Quality::Lowest));
+        assert_eq!((governor.quality, governor.exact), (Quality::Lowest, clip));
     }
 
     #[test]
