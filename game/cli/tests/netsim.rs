@@ -120,6 +120,13 @@ fn a_sweep_goes_on_from_its_checkpoint_and_refuses_that_of_another() {
 
 #[cfg(unix)]
 #[test]
+fn a_checkpoint_without_an_end_is_refused() {
+    let output = moonspire("netsim --toy --seconds 1 --seeds 1 --checkpoint /dev/zero");
+    assert!(error_line(&output).contains("not a checkpoint"));
+}
+
+#[cfg(unix)]
+#[test]
 fn a_checkpoint_that_is_a_symbolic_link_is_written_through_and_not_replaced() {
     let file = format!("netsim-link-{}", std::process::id());
     let link = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&file);

@@ -1,7 +1,8 @@
 //! `moonspire netsim --seeds`.
 
 use std::collections::BTreeSet;
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -15,6 +16,8 @@ use super::{print, tell_failure, tell_shrunk};
 use crate::atomic_file;
 
 const CHECKPOINT_VERSION: u32 = 1;
+/// Far more than a hundred failures take. A longer file is cut short, and so refused.
+const MAX_CHECKPOINT_BYTES: u64 = 16 << 20;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(60);
 
@@ -59,7 +62,8 @@ struct Checkpoint {
 /// An empty tally if there is no such file yet.
 fn load(path: &Path, sweep: &Sweep) -> anyhow::Result<Tally> {
     let name = path.display();
-    let text = match std::fs::read_to_string(path) {
+    let read = |file: File| io::read_to_string(file.take(MAX_CHECKPOINT_BYTES));
+    let text = match File::open(path).and_then(read) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
         text => text.with_context(|| format!("cannot read {name}"))?,
     };
