@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{bundle, shell};
 
-const WATCHED_DIRS: [&str; 3] = ["assets", "game", "web"];
+const WATCHED_DIRS: [&str; 4] = ["assets", "game", "signalling/protocol", "web"];
 /// The server runs these only to check a replay for its store. Optimised, they are a third of its build.
 const RULES_CRATES: [&str; 5] = [
     "glam",

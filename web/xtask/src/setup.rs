@@ -69,9 +69,11 @@ pub fn browsers() -> Result<()> {
 }
 
 /// What the browser tests need besides.
-pub fn other_engines() -> Result<()> {
+pub fn browser_test_programs() -> Result<()> {
     program("FIREFOX", &["firefox-esr", "firefox"], "firefox-esr")?;
     program("WEBKIT_DRIVER", &["WebKitWebDriver"], "webkit2gtk-driver")?;
+    program("FFMPEG", &["ffmpeg"], "ffmpeg")?;
+    program("FFPROBE", &["ffprobe"], "ffmpeg")?;
     program("XVFB", &["Xvfb"], "xvfb")
 }
 

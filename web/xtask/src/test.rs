@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     if parts.contains(&Part::Browser) {
         setup::browsers()?;
-        setup::other_engines()?;
+        setup::browser_test_programs()?;
     }
     for part in parts {
         eprintln!("== {part:?}");
