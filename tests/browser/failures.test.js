@@ -93,6 +93,19 @@ test("when things go wrong", async (t) => {
     await assertAccessible({ page }, "the loading screen");
   });
 
+  await t.test("the loading screen fades, but is cut away on a device too slow to show that", async (t) => {
+    const init = () => {
+      const note = ({ target }) => (window.hasFaded ||= target.matches("#loading.leaving"));
+      new MutationObserver((changes) => changes.forEach(note)).observe(document, { subtree: true, attributeFilter: ["class"] });
+    };
+    for (const [query, fades] of [[{ render: "off" }, true], [{ render: null, quality: "lowest" }, false]]) {
+      const { page } = await openPlayer(await newDevice(t, { viewport: { width: 320, height: 180 } }), server.url, query, { init });
+      await page.locator("#loading").waitFor({ state: "detached" });
+      assert.equal(await page.evaluate(() => Boolean(window.hasFaded)), fades, JSON.stringify(query));
+      await page.close();
+    }
+  });
+
   await t.test("a page whose scripts do not run says so", async (t) => {
     const device = await newDevice(t);
     await device.route("**/main.js", (route) => route.abort());

@@ -8,6 +8,7 @@ import * as controls from "./controls/index.js";
 import * as debug from "./debug/index.js";
 import { isWatching } from "./debug/watch.js";
 import { saveForOffline } from "./device/install.js";
+import { takeSpareCopy } from "./download.js";
 import { installFullscreen } from "./device/screen.js";
 import { hasWebAssembly, probeGraphics, warnIfOutdated } from "./device/support.js";
 import { loadGame } from "./game.js";
@@ -54,9 +55,9 @@ async function start() {
     running = await loadGame({ options, onProgress: showDownload });
     installAll(running, seat);
     if (draws) await showWarming(running, services.failure);
-    if (!isWatching(services.query) && !services.query.has("embed")) {
-      setTimeout(() => void saveForOffline(), OFFLINE_COPY_AFTER_MS);
-    }
+    // These pages save nothing, so they let go of the megabytes that were kept for it.
+    if (isWatching(services.query) || services.query.has("embed")) takeSpareCopy();
+    else setTimeout(() => void saveForOffline(), OFFLINE_COPY_AFTER_MS);
   } catch (error) {
     services.fail(running ? problems.panicFailure(error) : problems.loadFailure(error));
   } finally {
