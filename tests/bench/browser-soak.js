@@ -10,13 +10,28 @@ const MINUTES = Number(process.env.SOAK_MINUTES ?? 30);
 const PLAYERS = 8;
 const ROWS = 6;
 
+/** The bytes of V8's heap that are compiled code and what it keeps about that. */
+async function codeBytes(tools) {
+  let json = "";
+  tools.on("HeapProfiler.addHeapSnapshotChunk", ({ chunk }) => (json += chunk));
+  await tools.send("HeapProfiler.takeHeapSnapshot");
+  const { snapshot: { meta }, nodes } = JSON.parse(json);
+  const [type, size] = ["type", "self_size"].map((field) => meta.node_fields.indexOf(field));
+  let bytes = 0;
+  for (let at = 0; at < nodes.length; at += meta.node_fields.length) {
+    if (meta.node_types[type][nodes[at + type]] === "code") bytes += nodes[at + size];
+  }
+  return bytes;
+}
+
 async function memoryOf({ page }) {
   const tools = await page.context().newCDPSession(page);
   await tools.send("HeapProfiler.collectGarbage");
   const { usedSize } = await tools.send("Runtime.getHeapUsage");
+  const code = await codeBytes(tools);
   await tools.detach();
   const wasm = await page.evaluate(() => window.moonspire.internals.memory.buffer.byteLength);
-  return [wasm, usedSize].map((bytes) => `${(bytes / 1e6).toFixed(1)} MB`);
+  return [wasm, usedSize, usedSize - code].map((bytes) => `${(bytes / 1e6).toFixed(2)} MB`);
 }
 
 await benchmark(async (t) => {
@@ -51,5 +66,5 @@ await benchmark(async (t) => {
       console.error(rows.at(-1).join("  "));
     }
   }
-  printTable(["Minute", "Changes of host", "Desyncs", "Page errors", "wasm memory", "JavaScript heap"], rows);
+  printTable(["Minute", "Changes of host", "Desyncs", "Page errors", "wasm memory", "JavaScript heap", "Without code"], rows);
 });
