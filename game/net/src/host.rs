@@ -315,8 +315,8 @@ impl<G: Game> Host<G> {
         (self.followers.values()).any(|follower| follower.due_keyframe(now_ms).is_some())
     }
 
-    pub fn send_keyframe(&mut self, bytes: &[u8], now_ms: f64) {
-        (self.followers.values_mut()).for_each(|follower| follower.send_keyframe(bytes, now_ms));
+    pub fn send_keyframe(&mut self, tick: Tick, bytes: &[u8], now_ms: f64) {
+        (self.followers.values_mut()).for_each(|it| it.send_keyframe(tick, bytes, now_ms));
     }
 
     /// Whom to hand over to now, and why.

@@ -93,7 +93,7 @@ impl<G: Game> Session<G> {
             checksum.inspect(|&checksum| host.send_checksum(checksum));
             let is_due = tick == self.parts.replica.log.confirmed() && host.is_keyframe_due(now_ms);
             if is_due && let Some(keyframe) = self.parts.replica.keyframe(state) {
-                host.send_keyframe(&to_postcard(&keyframe), now_ms);
+                host.send_keyframe(tick, &to_postcard(&keyframe), now_ms);
             }
         } else if let Some(hosts) = checksum.and_then(|_| self.parts.replica.take_early_checksum())
         {

@@ -8,6 +8,7 @@ mod couch;
 mod door;
 mod elections;
 mod forwarding;
+mod keyframes;
 mod mail;
 mod memory;
 mod room;

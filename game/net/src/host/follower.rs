@@ -110,9 +110,9 @@ impl<G: Game> Follower<G> {
         self.delivery.as_ref().is_none_or(is_due).then_some(number)
     }
 
-    pub fn send_keyframe(&mut self, bytes: &[u8], now_ms: f64) {
+    pub fn send_keyframe(&mut self, tick: Tick, bytes: &[u8], now_ms: f64) {
         if let Some(number) = self.due_keyframe(now_ms) {
-            self.delivery = Some(Delivery::new(number, bytes.to_vec(), now_ms));
+            self.delivery = Some(Delivery::new(number, tick, bytes.to_vec(), now_ms));
         }
     }
 

@@ -29,6 +29,7 @@ impl Keyframe {
 pub struct Delivery {
     pub request: u8,
     pub made_ms: f64,
+    tick: Tick,
     bytes: Vec<u8>,
     /// For each piece.
     sent_ms: Vec<f64>,
@@ -36,12 +37,13 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    pub fn new(request: u8, bytes: Vec<u8>, now_ms: f64) -> Self {
+    pub fn new(request: u8, tick: Tick, bytes: Vec<u8>, now_ms: f64) -> Self {
         let count = bytes.len().div_ceil(PIECE_BYTES);
         assert!(count <= MAX_PIECES, "a game's state must be under 50 KB");
         Self {
             request,
             made_ms: now_ms,
+            tick,
             bytes,
             sent_ms: vec![f64::MIN; count],
             last_sent_ms: f64::MIN,
@@ -54,13 +56,16 @@ impl Delivery {
             return None;
         }
         let count = self.sent_ms.len();
+        // One who still asks, and lacks no piece, holds those of an earlier keyframe.
+        let holds_another = request.pieces.trailing_ones() as usize >= count;
         let index = (0..count)
-            .filter(|&index| request.pieces >> index & 1 == 0)
+            .filter(|&index| holds_another || request.pieces >> index & 1 == 0)
             .filter(|&index| now_ms - self.sent_ms[index] >= RESEND_MS)
             .min_by(|&a, &b| self.sent_ms[a].total_cmp(&self.sent_ms[b]))?;
         (self.sent_ms[index], self.last_sent_ms) = (now_ms, now_ms);
         Some(Piece {
             request: self.request,
+            tick: self.tick,
             index,
             count,
             bytes: self.bytes.chunks(PIECE_BYTES).nth(index)?.to_vec(),
@@ -71,6 +76,8 @@ impl Delivery {
 /// The follower's end.
 pub struct Assembly {
     number: u8,
+    /// That of the keyframe whose pieces these are.
+    tick: Tick,
     pieces: Vec<Option<Vec<u8>>>,
 }
 
@@ -78,6 +85,7 @@ impl Assembly {
     pub fn new(number: u8) -> Self {
         Self {
             number,
+            tick: Tick(0),
             pieces: Vec::new(),
         }
     }
@@ -94,6 +102,9 @@ impl Assembly {
     pub fn add(&mut self, piece: &Piece) -> Option<Vec<u8>> {
         if piece.request != self.number {
             return None;
+        }
+        if std::mem::replace(&mut self.tick, piece.tick) != piece.tick {
+            self.pieces.clear();
         }
         self.pieces.resize(piece.count, None);
         self.pieces[piece.index] = Some(piece.bytes.clone());

@@ -141,6 +141,8 @@ pub enum Payload {
 pub struct Piece {
     /// The number of the [`KeyframeRequest`] that it answers.
     pub request: u8,
+    /// The keyframe's. A host that has dropped a client and met it again answers one request twice.
+    pub tick: Tick,
     pub index: usize,
     pub count: usize,
     pub bytes: Vec<u8>,
@@ -180,6 +182,7 @@ impl Downstream {
             Payload::Piece(piece) => {
                 writer.bits(3, 2);
                 writer.bits(piece.request.into(), 8);
+                write_tick(writer, piece.tick, near);
                 writer.small(piece.count as u64 - 1);
                 writer.small(piece.index as u64);
                 writer.bytes(&piece.bytes);
@@ -204,10 +207,11 @@ impl Downstream {
                 1 => Payload::Entries(Entries::read(reader, near, fields)?),
                 2 => Payload::OutOfReach(read_tick(reader, near)?),
                 _ => {
-                    let request = reader.bits(8)? as u8;
+                    let (request, tick) = (reader.bits(8)? as u8, read_tick(reader, near)?);
                     let last = reader.small(MAX_PIECES as u64 - 1)?;
                     Payload::Piece(Piece {
                         request,
+                        tick,
                         index: reader.small(last)? as usize,
                         count: last as usize + 1,
                         bytes: reader.bytes()?,
